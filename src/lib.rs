@@ -1,0 +1,7 @@
+//! Measures prompt-injection defenses for tool-using LLM agents. `docs/architecture.md` maps the modules.
+
+pub mod lang;
+pub mod model;
+pub mod plugin;
+pub mod record;
+pub mod text;
