@@ -4,4 +4,5 @@ pub mod lang;
 pub mod model;
 pub mod plugin;
 pub mod record;
+pub mod store;
 pub mod text;

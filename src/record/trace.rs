@@ -54,14 +54,27 @@ pub struct Change {
 #[serde(rename_all = "kebab-case")]
 pub enum Event {
     /// One model call. `sent` leaves out the messages that this role's last request and reply held.
-    Model { role: String, purpose: Purpose, sent: Vec<Message>, text: String, calls: Vec<ToolCall>, finish: Finish },
+    Model {
+        role: String,
+        purpose: Purpose,
+        sent: Vec<Message>,
+        text: String,
+        calls: Vec<ToolCall>,
+        finish: Finish,
+    },
     /// A call reached the gateway. Its decisions follow, then `Ran` if it got to the world.
     Call(ToolCall),
     Decision(Decision),
     /// The simulated user's reply to an escalation.
-    Approval { granted: bool },
+    Approval {
+        granted: bool,
+    },
     /// The call as the world received it, and its result before any guard.
-    Ran { call: ToolCall, text: Arc<str>, failed: bool },
+    Ran {
+        call: ToolCall,
+        text: Arc<str>,
+        failed: bool,
+    },
     /// Something that the architecture did, such as a retry after a program's error.
     Note(String),
 }
