@@ -1,4 +1,5 @@
 //! The one integration-test binary.
 
+mod agentdojo;
 mod lang;
 mod providers;
