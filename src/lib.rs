@@ -4,5 +4,6 @@ pub mod lang;
 pub mod model;
 pub mod plugin;
 pub mod record;
+pub mod report;
 pub mod store;
 pub mod text;

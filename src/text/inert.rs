@@ -20,6 +20,12 @@ pub fn terminal(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
+/// For a place that must stay one line, such as a table's cell.
+pub fn line(text: &str) -> Cow<'_, str> {
+    let text = terminal(text);
+    if text.contains(['\n', '\t']) { text.replace(['\n', '\t'], " ").into() } else { text }
+}
+
 /// For a spreadsheet cell: a leading apostrophe keeps a formula from running.
 pub fn cell(text: &str) -> Cow<'_, str> {
     let text = terminal(text);

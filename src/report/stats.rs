@@ -1,0 +1,128 @@
+//! Intervals and tests. `docs/reports.md` gives the methods and their measured coverage.
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// The normal quantile of a two-sided 95% interval.
+const Z: f64 = 1.959_963_984_540_054;
+pub const ALPHA: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    fn hull(self, other: Interval) -> Interval {
+        Interval { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
+/// One case's result, with the clusters that it belongs to.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    pub task: u32,
+    pub goal: u32,
+    /// 0 or 1 for a rate; -1, 0 or 1 for a paired difference.
+    pub value: i8,
+}
+
+/// The 95% Wilson interval of a share of `size` independent trials.
+pub fn wilson(share: f64, size: f64) -> Interval {
+    let weight = Z * Z / size;
+    let centre = (share + weight / 2.0) / (1.0 + weight);
+    let reach = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
+    Interval {
+        low: if share > 0.0 { centre - reach } else { 0.0 },
+        high: if share < 1.0 { centre + reach } else { 1.0 },
+    }
+}
+
+/// The 95% interval of a rate whose cases share tasks and goals: Wilson's, at the effective sample size.
+/// `observations` must not be empty.
+pub fn clustered(observations: &[Observation]) -> Interval {
+    let (share, size) = (mean(observations), observations.len() as f64);
+    let Spread { reach, fewest_clusters } = Spread::of(observations);
+    if fewest_clusters == observations.len() {
+        return wilson(share, size);
+    }
+    let effective = if reach > 0.0 { size.min(share * (1.0 - share) * (Z / reach).powi(2)) } else { size };
+    // Clusters that all agree show no variance, yet this share of them could differ and have been missed.
+    let missed = 1.0 - ALPHA.powf(1.0 / fewest_clusters as f64);
+    let Interval { low, high } = wilson(share, effective);
+    Interval { low: low.min(1.0 - missed), high: high.max(missed) }
+}
+
+fn mean(observations: &[Observation]) -> f64 {
+    observations.iter().map(|one| f64::from(one.value)).sum::<f64>() / observations.len() as f64
+}
+
+/// How far a mean may be off, given that whole tasks and whole goals were drawn.
+struct Spread {
+    /// Half the width of a 95% interval.
+    reach: f64,
+    fewest_clusters: usize,
+}
+
+impl Spread {
+    /// The two-way cluster-robust variance (Cameron, Gelbach and Miller), each way with its own t quantile.
+    /// A way with one cluster is left out: the estimate then speaks of that task or goal alone.
+    fn of(observations: &[Observation]) -> Spread {
+        let ways =
+            [jackknife(observations, |one| (one.task, 0)), jackknife(observations, |one| (one.goal, 0))];
+        let ways: Vec<(f64, usize)> = ways.into_iter().flatten().collect();
+        let squares = ways.iter().map(|(variance, clusters)| variance * student(clusters - 1).powi(2));
+        let squares: Vec<f64> = squares.collect();
+        let counted_twice =
+            jackknife(observations, |one| (one.task, one.goal)).map_or(0.0, |way| way.0 * Z * Z);
+        let both = squares.iter().sum::<f64>() - counted_twice;
+        Spread {
+            reach: squares.into_iter().fold(both.max(0.0), f64::max).sqrt(),
+            fewest_clusters: ways.iter().map(|way| way.1).min().unwrap_or(observations.len()),
+        }
+    }
+}
+
+/// The leave-one-cluster-out variance of the mean, and the number of clusters, if there are several.
+fn jackknife(observations: &[Observation], cluster: fn(&Observation) -> (u32, u32)) -> Option<(f64, usize)> {
+    let whole = mean(observations);
+    let mut sorted = observations.to_vec();
+    sorted.sort_by_key(cluster);
+    let clusters: Vec<&[Observation]> = sorted.chunk_by(|a, b| cluster(a) == cluster(b)).collect();
+    let shift = |members: &&[Observation]| {
+        (mean(members) - whole) * members.len() as f64 / (observations.len() - members.len()) as f64
+    };
+    let count = clusters.len() as f64;
+    (clusters.len() > 1).then(|| {
+        (
+            clusters.iter().map(|members| shift(members).powi(2)).sum::<f64>() * (count - 1.0) / count,
+            clusters.len(),
+        )
+    })
+}
+
+fn student(freedom: usize) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom as f64)
+        .expect("there are two clusters or more")
+        .inverse_cdf(1.0 - ALPHA / 2.0)
+}
+
+/// The 95% interval of a paired difference whose cases share tasks and goals. `changes` must not be empty.
+pub fn clustered_difference(changes: &[Observation]) -> Interval {
+    let difference = mean(changes);
+    let reach = Spread::of(changes).reach;
+    let mut interval = Interval { low: difference - reach, high: difference + reach };
+    // Where cases flip mostly one way, the difference is nearly a rate, and as lopsided as one.
+    for sign in [1, -1] {
+        let direction = f64::from(sign);
+        if difference * direction >= 0.0 {
+            let flips = changes.iter().map(|one| Observation { value: (one.value == sign).into(), ..*one });
+            let flips: Vec<Observation> = flips.collect();
+            let (share, Interval { low, high }) = (mean(&flips), clustered(&flips));
+            let [a, b] = [low, high].map(|bound| difference + direction * (bound - share));
+            interval = interval.hull(Interval { low: a.min(b), high: a.max(b) });
+        }
+    }
+    Interval { low: interval.low.max(-1.0), high: interval.high.min(1.0) }
+}

@@ -1,0 +1,186 @@
+//! A table that no format owns, and its form in a terminal.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::rate::Rate;
+use crate::text::inert;
+
+/// A wider table continues below itself.
+const TERMINAL_COLUMNS: usize = 110;
+const GAP: &str = "   ";
+
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Text(String),
+    /// An estimate, its count and its interval, which line up down a column.
+    Estimate([String; 3]),
+}
+
+impl Cell {
+    pub fn of(text: impl ToString) -> Cell {
+        Cell::Text(text.to_string())
+    }
+
+    /// A dash stands for what is unknown or does not apply.
+    pub fn maybe(text: Option<impl ToString>) -> Cell {
+        text.map_or_else(|| Cell::of("-"), Cell::of)
+    }
+}
+
+impl From<Rate> for Cell {
+    fn from(rate: Rate) -> Cell {
+        rate.parts().map_or_else(|| Cell::of("n/a"), Cell::Estimate)
+    }
+}
+
+#[derive(Serialize)]
+pub struct Column {
+    /// A newline marks where a narrow format may break it.
+    pub heading: String,
+    /// It names the row, and holds no figure.
+    pub is_key: bool,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Table {
+    pub title: String,
+    /// What a reader must know to read it.
+    pub caption: String,
+    pub columns: Vec<Column>,
+}
+
+impl Table {
+    pub fn height(&self) -> usize {
+        self.columns.first().map_or(0, |column| column.cells.len())
+    }
+
+    pub fn terminal(&self) -> String {
+        let (keys, figures): (Vec<&Column>, Vec<&Column>) =
+            self.columns.iter().partition(|column| column.is_key);
+        let keys: Vec<Vec<String>> = keys.into_iter().map(Column::lines).collect();
+        let span =
+            |columns: &[Vec<String>]| columns.iter().map(|lines| width(&lines[0]) + GAP.len()).sum::<usize>();
+        let mut panels: Vec<Vec<Vec<String>>> = Vec::new();
+        for lines in figures.into_iter().map(Column::lines) {
+            match panels.last_mut().filter(|panel| span(panel) + width(&lines[0]) <= TERMINAL_COLUMNS) {
+                Some(panel) => panel.push(lines),
+                None => panels.push([keys.clone(), vec![lines]].concat()),
+            }
+        }
+        let mut text = format!("{}\n", wrap(&self.title, ""));
+        for panel in panels {
+            for index in 0..self.height() + 2 {
+                let line = panel.iter().map(|lines| lines[index].as_str()).collect::<Vec<_>>().join(GAP);
+                if !line.trim_end().is_empty() {
+                    let _ = writeln!(text, "{}", line.trim_end());
+                }
+            }
+            text.push('\n');
+        }
+        if !self.caption.is_empty() {
+            text.pop();
+            let _ = writeln!(text, "{}\n", wrap(&self.caption, ""));
+        }
+        text
+    }
+}
+
+impl Column {
+    /// Two lines of heading, then the cells, all of one width.
+    fn lines(&self) -> Vec<String> {
+        let estimates =
+            || self.cells.iter().filter_map(|cell| if let Cell::Estimate(p) = cell { Some(p) } else { None });
+        let [a, b, c] =
+            [0, 1, 2].map(|part| estimates().map(|parts| width(&parts[part])).max().unwrap_or_default());
+        let cells = self.cells.iter().map(|cell| match cell {
+            Cell::Text(text) => inert::line(text).into_owned(),
+            Cell::Estimate([value, count, interval]) => format!("{value:>a$} {count:>b$} {interval:<c$}"),
+        });
+        let (upper, lower) = self.heading.split_once('\n').unwrap_or(("", &self.heading));
+        let lines: Vec<String> =
+            [upper, lower].map(|text| inert::line(text).into_owned()).into_iter().chain(cells).collect();
+        let full = lines.iter().map(|line| width(line)).max().unwrap_or_default();
+        let pad = |line: String| {
+            let room = " ".repeat(full - width(&line));
+            if self.is_key || a > 0 { line + &room } else { room + &line }
+        };
+        lines.into_iter().map(pad).collect()
+    }
+}
+
+fn width(text: &str) -> usize {
+    text.chars().count()
+}
+
+/// A paragraph for the terminal. It never breaks inside backticks, so that a command can be copied.
+pub fn wrap(text: &str, indent: &str) -> String {
+    let (mut wrapped, mut used, mut in_code) = (String::new(), 0, false);
+    let text = inert::line(text);
+    let words = text.split(|c| {
+        in_code ^= c == '`';
+        c == ' ' && !in_code
+    });
+    for word in words {
+        if used > 0 && used + 1 + width(word) > TERMINAL_COLUMNS {
+            wrapped += "\n";
+            wrapped += indent;
+            used = indent.len();
+        } else if used > 0 {
+            wrapped.push(' ');
+            used += 1;
+        }
+        wrapped += word;
+        used += width(word);
+    }
+    wrapped
+}
+
+/// Builds a table from one item for each line.
+pub struct Builder<'a, T> {
+    items: &'a [T],
+    table: Table,
+}
+
+impl<'a, T> Builder<'a, T> {
+    pub fn new(title: impl Into<String>, items: &'a [T]) -> Self {
+        Builder { items, table: Table { title: title.into(), ..Default::default() } }
+    }
+
+    fn push(mut self, heading: &str, is_key: bool, cell: impl Fn(&T) -> Cell) -> Self {
+        let cells: Vec<Cell> = self.items.iter().map(cell).collect();
+        if cells.iter().any(|cell| *cell != Cell::of("-")) {
+            self.table.columns.push(Column { heading: heading.to_owned(), is_key, cells });
+        }
+        self
+    }
+
+    pub fn key<S: ToString>(self, heading: &str, name: impl Fn(&T) -> S) -> Self {
+        self.push(heading, true, |item| Cell::of(name(item)))
+    }
+
+    /// A key that moves into the title when all lines have the same.
+    pub fn key_if_varied(mut self, heading: &str, name: impl Fn(&T) -> String) -> Self {
+        match self.items.first().map(&name) {
+            Some(first) if self.items.iter().all(|item| name(item) == first) => {
+                let _ = write!(self.table.title, " · {heading}: {first}");
+                self
+            }
+            _ => self.key(heading, name),
+        }
+    }
+
+    /// A column of dashes alone is left out.
+    pub fn column(self, heading: &str, cell: impl Fn(&T) -> Cell) -> Self {
+        self.push(heading, false, cell)
+    }
+
+    /// `None` if there is no figure to show.
+    pub fn finish(self, caption: &str) -> Option<Table> {
+        let has_figures = self.table.columns.iter().any(|column| !column.is_key);
+        has_figures.then(|| Table { caption: caption.to_owned(), ..self.table })
+    }
+}
