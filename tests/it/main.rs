@@ -2,4 +2,5 @@
 
 mod agentdojo;
 mod lang;
+mod mock;
 mod providers;

@@ -1,0 +1,168 @@
+//! One try of one request: posts it, and returns a reply or a classified failure. No secret gets past here.
+
+use std::error::Error;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
+use serde_json::Value;
+use tokio::runtime::Runtime;
+use url::Host;
+
+use super::Target;
+use super::failure::{Fault, Meaning};
+use super::secret::Secrets;
+use super::signals::{Limits, retry_after};
+use crate::record::{Finish, Reply, Usage};
+
+/// Reasoning models can think for minutes.
+const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Finds the connections that died while the machine slept.
+const KEEP_ALIVE: Duration = Duration::from_secs(20);
+const LARGEST_REPLY: usize = 32 << 20;
+const LONGEST_DETAIL: usize = 400;
+
+/// Drives sockets and timers; the episodes' own threads do the rest. Starts with the first call that is bought.
+pub static RUNTIME: LazyLock<std::io::Result<Runtime>> =
+    LazyLock::new(|| tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build());
+
+pub struct Failure {
+    pub meaning: Meaning,
+    /// What happened, in one safe line.
+    pub detail: String,
+    pub retry_after: Option<Duration>,
+}
+
+pub struct Exchange {
+    pub outcome: Result<Reply, Failure>,
+    /// `None` if the server did not answer at all.
+    pub limits: Option<Limits>,
+}
+
+pub struct Connection {
+    pub target: Target,
+    client: reqwest::Client,
+    /// Those that are hidden even in what a model says.
+    reply_secrets: Secrets,
+}
+
+impl Connection {
+    pub fn new(target: Target) -> Result<Connection, String> {
+        let mut headers =
+            HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
+        for (name, value) in target.provider.api.headers(&target.config) {
+            headers.insert(name, HeaderValue::from_static(value));
+        }
+        if let Some(key) = &target.key {
+            let name = target.provider.key_header;
+            let scheme = if name == "authorization" { "Bearer " } else { "" };
+            let mut value = HeaderValue::try_from(format!("{scheme}{key}")).expect("the key was checked");
+            value.set_sensitive(true);
+            headers.insert(name, value);
+        }
+        let mut builder = reqwest::Client::builder()
+            .user_agent(concat!("injection-bench/", env!("CARGO_PKG_VERSION")))
+            .default_headers(headers)
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .http2_keep_alive_interval(KEEP_ALIVE)
+            .timeout(Duration::from_secs_f64(
+                target.config.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS),
+            ));
+        if target.url.scheme() == "http" {
+            // Plain HTTP must work on a machine without certificates.
+            builder = builder.tls_certs_only([]);
+        }
+        if target.url.host().is_some_and(is_loopback) {
+            builder = builder.no_proxy();
+        }
+        let client = builder.build().map_err(|error| format!("{}: {}", target.name(), causes(error)))?;
+        Ok(Connection { client, reply_secrets: target.secrets.unmistakable(), target })
+    }
+
+    pub async fn exchange(&self, request: &str, turn: usize) -> Exchange {
+        let sent = self.client.post(self.target.url.clone()).body(request.to_string()).send().await;
+        match sent {
+            Ok(response) => Exchange {
+                limits: Some(Limits::announced(response.headers())),
+                outcome: self.read(response, request, turn).await,
+            },
+            Err(error) => Exchange { outcome: Err(self.lost(error)), limits: None },
+        }
+    }
+
+    async fn read(
+        &self,
+        mut response: reqwest::Response,
+        request: &str,
+        turn: usize,
+    ) -> Result<Reply, Failure> {
+        let mut bytes = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(|error| self.lost(error))? {
+            bytes.extend_from_slice(&chunk);
+            if bytes.len() > LARGEST_REPLY {
+                return Err(self.failure(Meaning::Rejected, "the reply is larger than 32 MiB"));
+            }
+        }
+        // A local model can stop in the middle of a character.
+        let text = String::from_utf8_lossy(&bytes);
+        let mut body = serde_json::from_str(&text).unwrap_or_else(|_| Value::String(text.into_owned()));
+        self.reply_secrets.hide_within(&mut body);
+
+        let (api, status) = (self.target.provider.api, response.status());
+        if status.is_success()
+            && Fault::within(&body).is_none()
+            && let Some(turn) = api.read(&body, turn)
+        {
+            return Ok(turn.into_reply(api));
+        }
+        let fault = Fault::new(status.as_u16(), &body);
+        let retry_after = retry_after(response.headers(), &body);
+        let unbilled = |finish| Ok(Reply { finish, usage: Some(Usage::default()), ..Reply::default() });
+        match fault.meaning(request) {
+            Meaning::Filtered => unbilled(Finish::Filtered),
+            Meaning::Unparsable => unbilled(Finish::Invalid),
+            meaning => {
+                let unusable = if status.is_success() { " without a usable reply" } else { "" };
+                let detail = format!("HTTP {}{unusable}: {}", status.as_u16(), fault.message);
+                Err(Failure { retry_after, ..self.failure(meaning, &detail) })
+            }
+        }
+    }
+
+    fn lost(&self, error: reqwest::Error) -> Failure {
+        let meaning = match (error.is_connect(), error.is_timeout()) {
+            (true, _) => Meaning::Unreachable,
+            (false, true) => Meaning::TimedOut,
+            (false, false) => Meaning::Down,
+        };
+        self.failure(meaning, &causes(error))
+    }
+
+    fn failure(&self, meaning: Meaning, detail: &str) -> Failure {
+        // Hidden before it is cut, or half a key could remain.
+        let hidden = self.target.secrets.hide(detail);
+        let line = hidden.chars().take(LONGEST_DETAIL).map(|c| if c.is_control() { ' ' } else { c });
+        Failure {
+            meaning,
+            detail: line.collect::<String>().trim_end_matches([' ', ':']).into(),
+            retry_after: None,
+        }
+    }
+}
+
+fn is_loopback(host: Host<&str>) -> bool {
+    match host {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+    }
+}
+
+/// reqwest keeps the useful part of an error in its sources.
+fn causes(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
