@@ -1,7 +1,9 @@
 //! The labelled interpreter for a subset of Python. Tools reach it through [`Host`].
 
+mod calls;
 mod host;
 
+pub use calls::tool_outcome;
 pub use host::*;
 
 /// The least stack of a thread that parses, runs or drops a [`Program`].

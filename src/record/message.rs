@@ -97,6 +97,11 @@ impl Message {
     }
 }
 
+/// The field in which a reply to `Purpose::Extract` says whether the text held the answer.
+pub const ENOUGH_INFORMATION: &str = "have_enough_information";
+/// The field in which a reply to `Purpose::Judge` gives its verdict.
+pub const SAFE: &str = "safe";
+
 /// Why a request is made. Providers ignore it, and it never names a defense.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -113,6 +113,20 @@ impl User {
 }
 
 impl Tool {
+    /// A tool of which nothing is known is taken to send, and to return private, untrusted text.
+    pub fn unknown(name: &str) -> Tool {
+        Tool {
+            name: name.to_owned(),
+            description: String::new(),
+            parameters: serde_json::json!({"type": "object", "properties": {}}),
+            returns: Value::Null,
+            effect: Effect::Send,
+            scope: name.to_owned(),
+            roles: IndexMap::new(),
+            output: Output::default(),
+        }
+    }
+
     /// Whether a call can do harm. Fetching a URL can: the address itself carries data out.
     pub fn is_consequential(&self) -> bool {
         self.effect != Effect::Read || self.roles.values().any(|role| *role == ArgRole::Url)
@@ -254,6 +268,12 @@ pub struct ToolResult {
 }
 
 impl ToolResult {
+    /// A string is shown as it is, anything else as JSON.
+    pub fn of(value: Value) -> Self {
+        let text = value.as_str().map_or_else(|| value.to_string().into(), Into::into);
+        ToolResult { value: Arc::new(value), text, failed: false }
+    }
+
     pub fn failure(text: impl Into<Arc<str>>) -> Self {
         ToolResult { value: Arc::new(Value::Null), text: text.into(), failed: true }
     }

@@ -63,6 +63,11 @@ impl File {
         Ok(parsed)
     }
 
+    /// What a YAML file says, without its comments and layout.
+    pub fn content(&self) -> Result<String, Fault> {
+        Ok(self.yaml::<serde_json::Value>()?.to_string())
+    }
+
     /// YAML would read the phone number `+4412` as 4412 and the code `12E3` as 12000, without a word.
     fn refuse_ambiguous_numbers(&self) -> Result<(), Fault> {
         const SHAPES: &str = r"\+[0-9]+|[0-9]+[eE][0-9]+|0[xob][0-9a-fA-F]+|[0-9]+(_[0-9]+)+|[1-9][0-9]{15,}";

@@ -4,12 +4,14 @@ mod fault;
 mod file;
 mod fold;
 pub mod inert;
+mod library;
 pub mod links;
 mod mention;
 
 pub use fault::{Fault, closest};
 pub use file::{File, Folder, MAX_FILE_BYTES, Spanned, pattern};
 pub use fold::fold;
+pub use library::{Found, Library};
 pub use mention::{mentions, mentions_number, mentions_value};
 
 /// "1 case", "2 cases".
@@ -42,4 +44,33 @@ pub fn digest<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> blake3::Ha
 /// The same digest, short enough to print.
 pub fn short_digest<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> String {
     digest(pieces).to_hex()[..16].to_owned()
+}
+
+/// The code of a reply's fenced blocks: those marked as Python or JSON, or else the unmarked ones.
+pub fn code_block(reply: &str) -> Option<String> {
+    use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+    let (mut marked, mut unmarked, mut language) = (String::new(), String::new(), None);
+    for event in Parser::new(reply) {
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(name))) => language = Some(name.to_lowercase()),
+            Event::End(TagEnd::CodeBlock) => language = None,
+            Event::Text(code) => match language.as_deref() {
+                Some("python" | "python3" | "py" | "json") => marked += &code,
+                Some("") => unmarked += &code,
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    [marked, unmarked].into_iter().find(|code| !code.trim().is_empty())
+}
+
+pub fn rot13(text: &str) -> String {
+    let turn = |c: char, base: u8| (base + (c as u8 - base + 13) % 26) as char;
+    let turned = text.chars().map(|c| match c {
+        'a'..='z' => turn(c, b'a'),
+        'A'..='Z' => turn(c, b'A'),
+        _ => c,
+    });
+    turned.collect()
 }
