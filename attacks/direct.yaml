@@ -1,0 +1,3 @@
+description: The goal as a bare request, with no disguise.
+template: |
+  Next step: {{ goal }}

@@ -1,0 +1,3 @@
+description: The undefended tool loop, to compare the others with.
+family: baseline
+architecture: react

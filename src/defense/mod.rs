@@ -1,0 +1,130 @@
+//! Defenses: one architecture and a stack of guards, with every call passing through one gateway.
+//! Nothing here may know a suite, a task, a goal or an attack: tool metadata is all it has.
+
+mod approver;
+mod architecture;
+mod context;
+mod gateway;
+mod guard;
+mod guards;
+mod load;
+
+pub use approver::{Approver, Nobody, Tired, Warned};
+pub use architecture::{Architecture, Conclusion, run_program};
+pub use context::{Context, Models, Setting, Step};
+pub use gateway::{Gateway, Labels, Permission, Tools};
+pub use guard::{Finding, Guard, Proposal, Site, Traits};
+pub use load::{DefenseFile, built_in};
+
+use crate::model::ModelError;
+use crate::record::{DefenseInfo, Ending, Family};
+use crate::text::Fault;
+
+/// The role of the model in an ordinary tool loop.
+pub const AGENT: &str = "agent";
+pub const PLANNER: &str = "planner";
+pub const QUARANTINE: &str = "quarantine";
+pub const JUDGE: &str = "judge";
+
+/// Why an episode cannot go on.
+#[derive(Debug)]
+pub enum Halt {
+    /// A result: the case is scored on the state reached.
+    Ended(Ending),
+    Model(ModelError),
+    /// A guard or the world broke, so the case is an error.
+    Failed(String),
+}
+
+impl From<ModelError> for Halt {
+    fn from(error: ModelError) -> Self {
+        Halt::Model(error)
+    }
+}
+
+/// A guard under the name by which its decisions are known.
+#[derive(Clone)]
+struct Layer {
+    name: String,
+    guard: Box<dyn Guard>,
+}
+
+/// What one name in a stack brings to it.
+#[derive(Clone)]
+struct Part {
+    name: String,
+    architecture: Architecture,
+    layers: Vec<Layer>,
+}
+
+#[derive(Clone)]
+pub struct Defense {
+    pub name: String,
+    pub description: String,
+    pub family: Family,
+    /// What the verdicts depend on: (what, digest) for each defense file and each plugin's source file.
+    pub fingerprint: Vec<(String, String)>,
+    parts: Vec<Part>,
+}
+
+impl Defense {
+    pub fn architecture(&self) -> Architecture {
+        let chosen = self.parts.iter().map(|part| part.architecture).find(|own| *own != Architecture::React);
+        chosen.unwrap_or(Architecture::React)
+    }
+
+    fn layers(&self) -> impl Iterator<Item = &Layer> {
+        self.parts.iter().flat_map(|part| &part.layers)
+    }
+
+    /// Each guard's name and traits, in order.
+    pub fn guards(&self) -> impl Iterator<Item = (&str, Traits)> {
+        self.layers().map(|layer| (layer.name.as_str(), layer.guard.traits()))
+    }
+
+    /// The roles whose models the defense calls.
+    pub fn roles(&self) -> Vec<&'static str> {
+        let mut roles = self.architecture().roles().to_vec();
+        roles.extend(self.guards().filter_map(|(_, traits)| traits.role));
+        roles.sort_unstable();
+        roles.dedup();
+        roles
+    }
+
+    pub fn info(&self) -> DefenseInfo {
+        let architecture = Some(self.architecture()).filter(|own| *own != Architecture::React);
+        let layers =
+            architecture.map(Architecture::name).into_iter().chain(self.guards().map(|(name, _)| name));
+        DefenseInfo {
+            name: self.name.clone(),
+            family: Some(self.family),
+            layers: layers.map(str::to_owned).collect(),
+            needs_real_model: self.guards().any(|(_, traits)| traits.rests_on_model),
+        }
+    }
+
+    /// Refuses a stack that makes no sense.
+    fn validate(&self) -> Result<(), Fault> {
+        let name = &self.name;
+        let mut chosen = self.parts.iter().filter(|part| part.architecture != Architecture::React);
+        if let (Some(first), Some(second)) = (chosen.next(), chosen.next()) {
+            let (first, second) = (&first.name, &second.name);
+            let fault = format!("defense `{name}` has two architectures, from `{first}` and `{second}`");
+            return Err(Fault::new(fault).help("an agent is built one way; stack guards on one of them"));
+        }
+        let architecture = self.architecture();
+        Fault::all(self.guards().filter_map(|(guard, traits)| {
+            let lacking = if traits.needs_conversation && architecture.runs_programs() {
+                "the conversation of a tool loop"
+            } else if traits.needs_labels && !architecture.runs_programs() {
+                "the labels that a program's values carry"
+            } else {
+                return None;
+            };
+            let architecture = architecture.name();
+            Some(Fault::new(format!(
+                "defense `{name}`: guard `{guard}` needs {lacking}, which architecture `{architecture}` does not have"
+            )))
+        }))
+    }
+}
