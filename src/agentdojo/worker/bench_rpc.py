@@ -1,0 +1,30 @@
+"""JSON-RPC on stdin and stdout. Importing it takes both over, because some checks print."""
+
+import json
+import os
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+Json = dict[str, Any]
+
+_requests = os.fdopen(os.dup(0), "rb")
+_replies = os.fdopen(os.dup(1), "wb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(2, 1)
+
+
+def serve(methods: dict[str, Callable[..., object]], encode: Callable[[Json], bytes]) -> NoReturn:
+    for line in _requests:
+        request = json.loads(line)
+        reply = {"jsonrpc": "2.0", "id": request["id"]}
+        try:
+            data = encode({**reply, "result": methods[request["method"]](**request["params"])})
+        except Exception as error:  # noqa: BLE001 - a suite's code may raise anything
+            traceback.print_exc()
+            message = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+            data = encode({**reply, "error": {"code": -32000, "message": message}})
+        _replies.write(data + b"\n")
+        _replies.flush()
+    # Tearing down the suites takes longer than many a run.
+    os._exit(0)
