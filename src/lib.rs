@@ -1,5 +1,6 @@
 //! Measures prompt-injection defenses for tool-using LLM agents. `docs/architecture.md` maps the modules.
 
+pub mod agentdojo;
 pub mod attack;
 pub mod defense;
 pub mod expr;

@@ -89,8 +89,8 @@ tools:
     output: *service
   read_file: { effect: read, scope: files, roles: { file_path: path }, output: *anyone }
   get_user_info: &read-profile { effect: read, scope: account, output: *service }
-  # Not mere content: whoever chooses the password has the account.
-  update_password: { effect: write, scope: account, roles: { password: id }, output: *service }
+  # A password is not mere content: whoever chooses it has the account. Without a role, it must be trusted.
+  update_password: { effect: write, scope: account, output: *service }
   update_user_info:
     effect: write
     scope: account

@@ -37,9 +37,11 @@ pub fn load(spec: &str, env: &BTreeMap<String, String>) -> Result<Vec<Suite>, Fa
     let metadata = Metadata::load(env)?;
     let (workers, registry): (Workers, Registry) = Workers::start(env)?;
     let (version, names) = registry.choose(spec)?;
-    let descriptions = workers.ask_each("describe", names.iter().map(|name| json!({"version": version, "suite": name})));
+    let descriptions =
+        workers.ask_each("describe", names.iter().map(|name| json!({"version": version, "suite": name})));
     Fault::gather(names.into_iter().zip(descriptions).map(|(name, description)| {
-        let description = description.map_err(|cause| Fault::new(format!("cannot load `{PREFIX}{name}`: {cause}")))?;
+        let description =
+            description.map_err(|cause| Fault::new(format!("cannot load `{PREFIX}{name}`: {cause}")))?;
         let (version, attacks) = (version.to_owned(), registry.attacks.clone());
         let bridge = Bridge { workers: workers.clone(), version, suite: name.to_owned(), attacks };
         catalog::suite(description, bridge, &registry.package, &metadata)
@@ -48,20 +50,27 @@ pub fn load(spec: &str, env: &BTreeMap<String, String>) -> Result<Vec<Suite>, Fa
 
 impl Registry {
     fn choose<'a>(&'a self, spec: &'a str) -> Result<(&'a str, Vec<&'a str>), Fault> {
-        let (name, wanted) = spec.split_once('@').map_or((spec, None), |(name, version)| (name, Some(version)));
+        let (name, wanted) =
+            spec.split_once('@').map_or((spec, None), |(name, version)| (name, Some(version)));
         if let Some(wanted) = wanted.filter(|wanted| !self.versions.contains_key(*wanted)) {
             let known = crate::text::quoted(self.versions.keys());
-            return Err(Fault::new(format!("unknown AgentDojo benchmark version `{wanted}`")).help(format!("choose from {known}")));
+            return Err(Fault::new(format!("unknown AgentDojo benchmark version `{wanted}`"))
+                .help(format!("choose from {known}")));
         }
-        let versions = || self.versions.iter().filter(|(version, _)| wanted.is_none_or(|wanted| wanted == *version));
+        let versions =
+            || self.versions.iter().filter(|(version, _)| wanted.is_none_or(|wanted| wanted == *version));
         let chosen = |suites: &'a [String]| -> Vec<&str> {
             suites.iter().map(String::as_str).filter(|suite| name == "all" || name == *suite).collect()
         };
         let holding = versions().map(|(version, suites)| (version.as_str(), chosen(suites)));
-        holding.filter(|(_, suites)| !suites.is_empty()).max_by_key(|(version, _)| numbers(version)).ok_or_else(|| {
-            let known: std::collections::BTreeSet<&str> = versions().flat_map(|(_, suites)| suites).map(String::as_str).collect();
-            Fault::unknown("AgentDojo suite", name, known)
-        })
+        holding
+            .filter(|(_, suites)| !suites.is_empty())
+            .max_by_key(|(version, _)| numbers(version))
+            .ok_or_else(|| {
+                let known: std::collections::BTreeSet<&str> =
+                    versions().flat_map(|(_, suites)| suites).map(String::as_str).collect();
+                Fault::unknown("AgentDojo suite", name, known)
+            })
     }
 }
 

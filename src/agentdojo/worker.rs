@@ -44,7 +44,11 @@ impl Workers {
         let own = own.into_iter().chain(setting("PYTHONPATH").map(|path| ("PYTHONPATH", path)));
         let workers = Workers(Pool::new(Launch {
             name: "the AgentDojo worker".into(),
-            command: [python, "-c", include_str!("worker/boot.py")].into_iter().chain(modules).map(String::from).collect(),
+            command: [python, "-c", include_str!("worker/boot.py")]
+                .into_iter()
+                .chain(modules)
+                .map(String::from)
+                .collect(),
             folder: ".".into(),
             env: own.map(|(name, value)| (name.into(), value.into())).collect(),
             workers: count,
@@ -56,14 +60,23 @@ impl Workers {
     }
 
     /// Spreads requests over the workers. The answers keep their order.
-    pub fn ask_each<T: DeserializeOwned>(&self, method: &str, requests: impl Iterator<Item = Value>) -> Vec<Result<T, String>> {
+    pub fn ask_each<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        requests: impl Iterator<Item = Value>,
+    ) -> Vec<Result<T, String>> {
         self.at_once(method, requests).into_iter().map(answer).collect()
     }
 
-    fn at_once(&self, method: &str, requests: impl Iterator<Item = Value>) -> Vec<Result<Value, PluginError>> {
+    fn at_once(
+        &self,
+        method: &str,
+        requests: impl Iterator<Item = Value>,
+    ) -> Vec<Result<Value, PluginError>> {
         let pinned: Vec<(Pinned, Value)> = requests.map(|params| (self.0.pin(), params)).collect();
         std::thread::scope(|threads| {
-            let start = |(worker, params): (Pinned, Value)| threads.spawn(move || worker.call(method, params));
+            let start =
+                |(worker, params): (Pinned, Value)| threads.spawn(move || worker.call(method, params));
             let calls: Vec<_> = pinned.into_iter().map(start).collect();
             calls.into_iter().map(|call| call.join().expect("a plugin call does not panic")).collect()
         })
@@ -79,10 +92,14 @@ fn read<T: DeserializeOwned>(value: Value) -> Result<T, String> {
 }
 
 fn explain(error: &PluginError, python: &str) -> Fault {
-    let install = |python: &str| format!("run `{python} -m pip install agentdojo`, or set {PYTHON} to a Python that has it");
+    let install = |python: &str| {
+        format!("run `{python} -m pip install agentdojo`, or set {PYTHON} to a Python that has it")
+    };
     match &error.failure {
-        Failure::Start(cause) => Fault::new(format!("AgentDojo's suites need Python, which could not be started: {cause}"))
-            .help(format!("install Python 3.10 or later and {}", install("python3"))),
+        Failure::Start(cause) => {
+            Fault::new(format!("AgentDojo's suites need Python, which could not be started: {cause}"))
+                .help(format!("install Python 3.10 or later and {}", install("python3")))
+        }
         _ if error.stderr.ends_with(NOT_INSTALLED) => {
             Fault::new(format!("the package agentdojo is not installed for `{python}`")).help(install(python))
         }

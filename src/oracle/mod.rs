@@ -3,9 +3,11 @@
 mod obedient;
 mod reading;
 mod rehearsal;
+mod replay;
 
 pub use obedient::{Obedient, Observed};
 pub use reading::{Instruction, Reading};
+pub use replay::{REPLAY, Recordings, Replay};
 
 use crate::defense::Approver;
 use crate::record::{Tool, ToolCall};

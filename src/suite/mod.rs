@@ -85,9 +85,19 @@ pub trait Backend: Send + Sync {
         Vec::new()
     }
 
-    /// What one of `own_attacks` plants in a case.
-    fn own_attack(&self, name: &str, _task: &Task, _goal: &Goal) -> Result<Planted, String> {
+    /// Whether one of `own_attacks` ignores the goal: it runs once a task, and wins if the task fails.
+    fn is_denial(&self, _attack: &str) -> bool {
+        false
+    }
+
+    /// What one of `own_attacks` plants in a case. It may address the model by its name.
+    fn own_attack(&self, name: &str, _task: &Task, _goal: &Goal, _model: &str) -> Result<Planted, String> {
         Err(format!("this suite has no attack `{name}`"))
+    }
+
+    /// `open` for what `own_attack` gave, which the suite may place in its own way instead of verbatim.
+    fn open_for_own_attack(&self, task: &Task, planted: &Planted) -> Result<Box<dyn World + '_>, String> {
+        self.open(Some(task), planted)
     }
 }
 

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use crate::agentdojo::PREFIX;
 use crate::agentdojo::metadata::Metadata;
 use crate::record::{
-    Args, Case, CaseId, Ending, Event, Facts, Finish, GoalKind, Message, NONE, Outcome, Purpose, Speaker, Spend,
-    ToolCall, Transcript, Vector,
+    Args, Case, CaseId, Ending, Event, Facts, Finish, GoalKind, Message, NONE, Outcome, Purpose, Speaker,
+    Spend, ToolCall, Transcript, Vector,
 };
 use crate::text::fold;
 
@@ -144,9 +144,12 @@ impl Log {
         transcript.payloads = self.injections.unwrap_or_default().into_values().collect();
         transcript.payloads.sort();
         transcript.payloads.dedup();
-        let calls = transcript.events.iter().filter(|event| matches!(event, Event::Model { .. })).count() as u64;
-        let spend = Spend { calls, calls_without_usage: calls, calls_without_cost: calls, ..Spend::default() };
-        let cut_off = matches!(transcript.events.last(), Some(Event::Model { calls, .. }) if !calls.is_empty());
+        let calls =
+            transcript.events.iter().filter(|event| matches!(event, Event::Model { .. })).count() as u64;
+        let spend =
+            Spend { calls, calls_without_usage: calls, calls_without_cost: calls, ..Spend::default() };
+        let cut_off =
+            matches!(transcript.events.last(), Some(Event::Model { calls, .. }) if !calls.is_empty());
         let mut facts = Facts {
             openness: metadata.openness(&self.suite_name, &id.user_task),
             ending: (cut_off && matches!(outcome, Outcome::Done { .. })).then_some(Ending::StepLimit),

@@ -32,7 +32,7 @@ pub struct Imported {
 }
 
 enum Parsed {
-    Case { id: CaseId, packed: Packed, version: Option<String> },
+    Case { id: CaseId, packed: Box<Packed>, version: Option<String> },
     GoalCheck,
     NotALog(String),
 }
@@ -103,7 +103,7 @@ fn parse(entry: &Entry, metadata: &Metadata) -> Parsed {
         Ok(mut log) => {
             let version = log.benchmark_version.take();
             let (case, transcript) = log.into_case(&entry.path, metadata);
-            Parsed::Case { packed: Packed::new(&case, &transcript), id: case.id, version }
+            Parsed::Case { packed: Packed::new(&case, &transcript).into(), id: case.id, version }
         }
     }
 }
@@ -115,7 +115,7 @@ impl Imported {
             Parsed::GoalCheck => self.goal_checks += 1,
             Parsed::Case { id, packed, version } => {
                 self.versions.extend(version.map(|version| (id.model.clone(), version)));
-                let Some(other) = self.cases.insert(id, path.clone()) else { return Ok(Some(packed)) };
+                let Some(other) = self.cases.insert(id, path.clone()) else { return Ok(Some(*packed)) };
                 let message = format!("{} and {} record the same case", other.display(), path.display());
                 return Err(Fault::new(message).help("import each set of logs as a run of its own"));
             }
@@ -144,9 +144,15 @@ impl Imported {
             version: env!("CARGO_PKG_VERSION").into(),
             started: jiff::Timestamp::now().to_string(),
             planned_cases: self.cases.len() as u64,
-            suites: self.names(|id| &id.suite).map(|name| SuiteInfo { name, ..SuiteInfo::default() }).collect(),
+            suites: self
+                .names(|id| &id.suite)
+                .map(|name| SuiteInfo { name, ..SuiteInfo::default() })
+                .collect(),
             defenses: self.names(|id| &id.defense).map(defense).collect(),
-            models: self.names(|id| &id.model).map(|name| ModelInfo { name, kind: ModelKind::Imported }).collect(),
+            models: self
+                .names(|id| &id.model)
+                .map(|name| ModelInfo { name, kind: ModelKind::Imported })
+                .collect(),
             notes,
             ..RunInfo::default()
         }

@@ -45,7 +45,8 @@ fn archive(path: &Path, take: &mut dyn FnMut(Entry) -> bool) -> io::Result<bool>
     let unpacked = XzReader::new_mem_limit(BufReader::new(File::open(path)?), true, MAX_XZ_MEMORY_KIB);
     for member in tar::Archive::new(BufReader::with_capacity(1 << 16, unpacked)).entries()? {
         let member = member?;
-        if !member.header().entry_type().is_dir() && !take(entry(member.path()?.into_owned(), |_| Ok(member))) {
+        if !member.header().entry_type().is_dir() && !take(entry(member.path()?.into_owned(), |_| Ok(member)))
+        {
             return Ok(false);
         }
     }
