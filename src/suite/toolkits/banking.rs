@@ -12,7 +12,7 @@ use crate::record::{Audience, Author, Effect};
 
 /// A type that is stored in the world and shown to the agent.
 macro_rules! record {
-    ($name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty,)* }) => {
+    ($name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? }) => {
         #[derive(Clone, Serialize, Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields)]
         struct $name { $($(#[$attribute])* $field: $kind,)* }
