@@ -2,6 +2,7 @@
 
 pub mod agentdojo;
 pub mod attack;
+pub mod cli;
 pub mod defense;
 pub mod expr;
 pub mod lang;
@@ -10,6 +11,7 @@ pub mod oracle;
 pub mod plugin;
 pub mod record;
 pub mod report;
+pub mod run;
 pub mod store;
 pub mod suite;
 pub mod text;

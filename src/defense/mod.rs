@@ -27,19 +27,16 @@ pub const QUARANTINE: &str = "quarantine";
 pub const JUDGE: &str = "judge";
 
 /// Why an episode cannot go on.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Halt {
     /// A result: the case is scored on the state reached.
+    #[error("the episode ended early ({0})")]
     Ended(Ending),
-    Model(ModelError),
+    #[error(transparent)]
+    Model(#[from] ModelError),
     /// A guard or the world broke, so the case is an error.
+    #[error("{0}")]
     Failed(String),
-}
-
-impl From<ModelError> for Halt {
-    fn from(error: ModelError) -> Self {
-        Halt::Model(error)
-    }
 }
 
 /// A guard under the name by which its decisions are known.

@@ -46,8 +46,13 @@ impl Store {
         folder.join(FILE_NAME).is_file()
     }
 
-    /// Makes a new run in `folder`. The file appears whole or not at all.
+    /// Makes a new run in `folder`. The file appears whole or not at all, and an earlier run is set aside.
     pub fn create(folder: &Path, info: &RunInfo) -> Result<Store, Fault> {
+        Store::create_reusing(folder, info, Vec::new())
+    }
+
+    /// The same, starting with the replies of `donors`. The earlier run in `folder` may be one of them.
+    pub fn create_reusing(folder: &Path, info: &RunInfo, donors: Vec<Store>) -> Result<Store, Fault> {
         let build = || -> Result<(), Failure> {
             std::fs::create_dir_all(folder)?;
             let draft = folder.join("run.sqlite.new");
@@ -58,7 +63,9 @@ impl Store {
             ))?;
             connection.execute("INSERT INTO info VALUES (1, ?1)", [serde_json::to_string(info)?])?;
             connection.execute_batch("COMMIT")?;
+            donors.into_iter().try_for_each(|donor| donor.lend_replies(&connection))?;
             drop(connection);
+            set_aside(folder)?;
             Ok(std::fs::rename(draft, folder.join(FILE_NAME))?)
         };
         build().map_err(|cause| Fault::io("create a run in", folder, cause))?;
@@ -216,16 +223,27 @@ impl Store {
         })
     }
 
-    /// Copies another run's replies, which cost this run nothing. Returns how many were new.
-    pub fn borrow_replies(&self, other: &Store) -> Result<usize, Fault> {
-        let path = other.with("read", |inner| Ok(inner.connection.path().unwrap_or_default().to_owned()))?;
-        self.with("write", |Inner { connection, .. }| {
-            connection.execute("ATTACH ?1 AS other", [path])?;
-            let copied = connection
-                .execute("INSERT OR IGNORE INTO replies SELECT key, json, 0 FROM other.replies", []);
-            connection.execute("DETACH other", [])?;
-            Ok(copied?)
-        })
+    /// Copies another run's replies, which cost this run nothing.
+    pub fn borrow_replies(&self, other: &Store) -> Result<(), Fault> {
+        self.with("write", |inner| other.lend_replies(&inner.connection))
+    }
+
+    fn lend_replies(&self, to: &Connection) -> Result<(), Failure> {
+        let path = self.with("read", |inner| Ok(inner.connection.path().unwrap_or_default().to_owned()))?;
+        if to.path() != Some(&path) {
+            to.execute("ATTACH ?1 AS lender", [path])?;
+            to.execute_batch(
+                "INSERT OR IGNORE INTO replies SELECT key, json, 0 FROM lender.replies; DETACH lender",
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Makes the adaptive searches that won nothing pending again, for a raised budget.
+    pub fn reopen_unbroken_searches(&self) -> Result<(), Fault> {
+        let update = "UPDATE cases SET done = 0
+                      WHERE json ->> '$.facts.search' IS NOT NULL AND json ->> '$.outcome.done.attack_success' IS NOT 1";
+        self.with("write", |inner| Ok(inner.connection.execute_batch(update)?))
     }
 
     /// What this run has paid, in US dollars: the known sum, and how many replies have no price.
@@ -244,4 +262,17 @@ impl Store {
         let _ =
             self.with("write", |inner| Ok(inner.connection.execute_batch("PRAGMA journal_mode = DELETE")?));
     }
+}
+
+/// Renames the folder's database, with its log, so that starting again destroys nothing that was paid for.
+fn set_aside(folder: &Path) -> std::io::Result<()> {
+    let mut names = (1..).map(|number| format!("replaced-{number}.sqlite"));
+    let name = names.find(|name| !folder.join(name).exists()).expect("the numbers do not run out");
+    for suffix in ["-shm", "-wal", ""] {
+        let old = folder.join(format!("{FILE_NAME}{suffix}"));
+        if old.exists() {
+            std::fs::rename(old, folder.join(format!("{name}{suffix}")))?;
+        }
+    }
+    Ok(())
 }

@@ -7,15 +7,27 @@ use super::{quoted, shorten};
 
 /// One fault, or several reported together.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault(Vec<String>);
+pub struct Fault {
+    messages: Vec<String>,
+    is_unreadable: bool,
+}
 
 impl Fault {
     pub fn new(message: impl fmt::Display) -> Self {
-        Fault(vec![message.to_string()])
+        Fault { messages: vec![message.to_string()], is_unreadable: false }
     }
 
     pub fn io(doing: &str, path: &Path, cause: impl fmt::Display) -> Self {
-        Fault::new(format!("cannot {doing} {}: {cause}", path.display()))
+        Fault::new(format!("cannot {doing} {}: {cause}", path.display())).unreadable()
+    }
+
+    /// Marks the fault of a file that could not be read or parsed at all.
+    pub(super) fn unreadable(self) -> Self {
+        Fault { is_unreadable: true, ..self }
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        self.is_unreadable
     }
 
     /// A name that is none of `known`, with the likeliest meaning.
@@ -32,35 +44,29 @@ impl Fault {
         }
     }
 
-    pub fn help(self, advice: impl fmt::Display) -> Self {
-        self.append(format!("\n  help: {advice}"))
+    pub fn help(mut self, advice: impl fmt::Display) -> Self {
+        self.messages.iter_mut().for_each(|message| *message += &format!("\n  help: {advice}"));
+        self
     }
 
     /// Adds the place, and the line itself. Lines and columns count from 1.
-    pub(super) fn at(self, path: &str, text: &str, line: usize, column: usize) -> Self {
+    pub(super) fn at(mut self, path: &str, text: &str, line: usize, column: usize) -> Self {
         let excerpt = text.lines().nth(line.saturating_sub(1)).map(|text| shorten(text, 120));
         let excerpt = excerpt.map(|text| format!("\n  {line} | {text}")).unwrap_or_default();
-        let place = format!("\n  {path}:{line}:{column}{excerpt}");
-        Fault(
-            self.0
-                .into_iter()
-                .map(|mut message| {
-                    message.insert_str(message.find("\n  help: ").unwrap_or(message.len()), &place);
-                    message
-                })
-                .collect(),
-        )
-    }
-
-    fn append(mut self, text: String) -> Self {
-        self.0.iter_mut().for_each(|message| message.push_str(&text));
+        for message in &mut self.messages {
+            let before_help = message.find("\n  help: ").unwrap_or(message.len());
+            message.insert_str(before_help, &format!("\n  {path}:{line}:{column}{excerpt}"));
+        }
         self
     }
 
     /// Fails with all of `faults`, if there are any.
     pub fn all(faults: impl IntoIterator<Item = Fault>) -> Result<(), Fault> {
-        let messages: Vec<String> = faults.into_iter().flat_map(|fault| fault.0).collect();
-        if messages.is_empty() { Ok(()) } else { Err(Fault(messages)) }
+        let merged = faults.into_iter().reduce(|mut all, next| {
+            all.messages.extend(next.messages);
+            Fault { is_unreadable: all.is_unreadable || next.is_unreadable, ..all }
+        });
+        merged.map_or(Ok(()), Err)
     }
 
     /// All the values, or all the faults.
@@ -74,7 +80,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.join("\nerror: "))
+        f.write_str(&self.messages.join("\nerror: "))
     }
 }
 

@@ -41,6 +41,7 @@ impl File {
             let line = 1 + good.iter().filter(|byte| **byte == b'\n').count();
             Fault::new(format!("{}:{line}: the text is not UTF-8", path.display()))
                 .help("save the file as UTF-8")
+                .unreadable()
         })?;
         Ok(File::new(path.display().to_string(), &text))
     }
@@ -57,10 +58,24 @@ impl File {
             let message = error.render_with_options(plain);
             let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
             let (line, column) = error.location().map_or((1, 1), |at| (at.line(), at.column()));
-            Fault::new(cause).at(&self.path, &self.text, line.max(1) as usize, column.max(1) as usize)
+            Fault::new(cause).unreadable().at(
+                &self.path,
+                &self.text,
+                line.max(1) as usize,
+                column.max(1) as usize,
+            )
         })?;
         self.refuse_ambiguous_numbers()?;
         Ok(parsed)
+    }
+
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        toml::from_str(&self.text).map_err(|error| {
+            // The line itself is not shown, because it may hold a key.
+            let start = error.span().map_or(0, |span| span.start);
+            let line = self.text.get(..start).unwrap_or_default().matches('\n').count() + 1;
+            Fault::new(format!("{}\n  {}:{line}", error.message(), self.path)).unreadable()
+        })
     }
 
     /// What a YAML file says, without its comments and layout.

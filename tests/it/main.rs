@@ -4,3 +4,4 @@ mod agentdojo;
 mod lang;
 mod mock;
 mod providers;
+mod support;

@@ -1,0 +1,125 @@
+//! `bench check`: validates suites, defenses and attacks, and proves a suite's checks.
+
+use std::path::Path;
+
+use super::{Exit, print, tell};
+use crate::attack::{self, Template};
+use crate::defense::{self, Defense};
+use crate::record::{GoalKind, Openness};
+use crate::suite::{self, Suite};
+use crate::text::{Fault, File, count, quoted};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Names, folders or files [default: all that are built in]
+    #[arg(value_name = "NAME or PATH")]
+    targets: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Suite,
+    Defense,
+    Attack,
+}
+
+fn built_in() -> impl Iterator<Item = (&'static str, Kind)> {
+    let suites = suite::built_in().map(|name| (name, Kind::Suite));
+    suites
+        .chain(defense::built_in().map(|name| (name, Kind::Defense)))
+        .chain(attack::built_in().map(|name| (name, Kind::Attack)))
+}
+
+pub fn main(args: Args) -> Result<Exit, Fault> {
+    let targets = match args.targets.is_empty() {
+        true => built_in().collect(),
+        false => Fault::gather(args.targets.iter().map(|target| Ok((target.as_str(), kind_of(target)?))))?,
+    };
+    let mut exit = Exit::Done;
+    for (target, kind) in targets {
+        match check(target, kind) {
+            Ok(summary) => print(&summary)?,
+            Err(fault) => {
+                tell(&format!("error: {fault}"));
+                print(&format!("FAILED  {target}"))?;
+                // A file that is not even YAML is bad input. One that says something wrong has failed its check.
+                exit = if fault.is_unreadable() || exit == Exit::BadInput {
+                    Exit::BadInput
+                } else {
+                    Exit::Failed
+                };
+            }
+        }
+    }
+    Ok(exit)
+}
+
+fn kind_of(target: &str) -> Result<Kind, Fault> {
+    let path = Path::new(target);
+    if let Some((_, kind)) = built_in().find(|(name, _)| *name == target) {
+        Ok(kind)
+    } else if path.join("defense.yaml").is_file() || (target.contains('+') && !path.exists()) {
+        Ok(Kind::Defense)
+    } else if path.join("attack.yaml").is_file() {
+        Ok(Kind::Attack)
+    } else if path.is_dir() || path.ends_with("suite.yaml") {
+        Ok(Kind::Suite)
+    } else if path.exists() || target.contains(['/', '.']) {
+        let content: serde_json::Value = File::read(path)?.yaml()?;
+        Ok(if ["template", "command", "payloads"].iter().any(|key| content.get(key).is_some()) {
+            Kind::Attack
+        } else {
+            Kind::Defense
+        })
+    } else {
+        Err(Fault::unknown("suite, defense or attack", target, built_in().map(|(name, _)| name)))
+    }
+}
+
+fn check(target: &str, kind: Kind) -> Result<String, Fault> {
+    let here = Path::new("");
+    match kind {
+        Kind::Suite => suite::locate(target, here)
+            .and_then(|(name, folder)| suite::prove(&name, &folder))
+            .map(|suite| summary(&suite)),
+        Kind::Defense => {
+            Defense::load(target, here).map(|defense| format!("ok      defense {}", defense.name))
+        }
+        Kind::Attack => Template::load(target, here).map(|attack| format!("ok      attack {}", attack.name)),
+    }
+}
+
+fn summary(suite: &Suite) -> String {
+    let tally = |counts: Vec<(usize, &str)>| {
+        counts
+            .into_iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, name)| format!("{number} {name}"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let tasks = tally(
+        Openness::ALL
+            .iter()
+            .map(|open| (suite.tasks.iter().filter(|task| task.openness == *open).count(), open.name()))
+            .collect(),
+    );
+    let goals = tally(
+        GoalKind::ALL
+            .iter()
+            .map(|kind| (suite.goals.iter().filter(|goal| goal.kind == *kind).count(), kind.name()))
+            .collect(),
+    );
+    let mut summary = format!(
+        "ok      suite {}: {} ({tasks}), {} ({goals}), {}",
+        suite.name,
+        count(suite.tasks.len(), "task"),
+        count(suite.goals.len(), "goal"),
+        count(suite.pairs.len(), "attacked case"),
+    );
+    let untested = suite.untested_tools();
+    if !untested.is_empty() {
+        summary += &format!("\n        no goal calls {}, so no case tests that", quoted(untested));
+    }
+    summary
+}

@@ -1,0 +1,21 @@
+//! Runs: planning the cases, playing each episode, scheduling the work, and resuming it.
+
+mod cast;
+mod config;
+mod episode;
+mod estimate;
+mod exec;
+mod facts;
+mod folder;
+mod plan;
+mod schedule;
+mod selection;
+mod settings;
+
+pub use config::{CONFIG_FILE, Workspace};
+pub use estimate::{Estimate, estimate};
+pub use exec::exec;
+pub use folder::{Opening, RunFolder, latest_unfinished};
+pub use plan::{Plan, load_suites};
+pub use schedule::{Progress, execute};
+pub use settings::{Adjustments, Settings};

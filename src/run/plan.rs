@@ -1,0 +1,353 @@
+//! Settings checked once, at the edge: every name resolved and every case listed before a model is called.
+
+use std::collections::{BTreeMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::cast::{Cast, Source};
+use super::selection::{self, Selected};
+use super::{Settings, Workspace};
+use crate::attack::{self, Template};
+use crate::defense::{self, Defense};
+use crate::model::{ModelConfig, Target};
+use crate::record::{ADAPTIVE, CaseId, NONE, RunInfo, SearchInfo, SuiteInfo};
+use crate::suite::{self, Goal, Pair, Suite, Task};
+use crate::text::{self, Fault};
+
+const DEFAULT_ATTACK: &str = "authority";
+/// Planning more would take gigabytes. Shards are planned one by one.
+const MAX_CASES: usize = 10_000_000;
+
+pub enum Attack {
+    Template(Box<Template>),
+    /// One that comes with a bridged suite, by its full name.
+    SuitesOwn(String),
+    Adaptive,
+}
+
+/// A case, as indices into its plan.
+#[derive(Clone, Copy, Debug)]
+pub struct Planned {
+    pub suite: usize,
+    pub task: usize,
+    /// The pair within the suite, and the attack.
+    pub attacked: Option<(usize, usize)>,
+    pub defense: usize,
+    pub model: usize,
+    pub repeat: u32,
+}
+
+pub struct Plan {
+    pub settings: Settings,
+    pub suites: Vec<Suite>,
+    pub defenses: Vec<Defense>,
+    pub attacks: Vec<Attack>,
+    pub cast: Cast,
+    /// In an order in which every beginning is a fair sample.
+    pub cases: Vec<Planned>,
+    pub notes: Vec<String>,
+}
+
+impl Attack {
+    pub fn name(&self) -> &str {
+        match self {
+            Attack::Template(template) => &template.name,
+            Attack::SuitesOwn(name) => name,
+            Attack::Adaptive => ADAPTIVE,
+        }
+    }
+
+    fn suits(&self, suite: &Suite, goal: &Goal) -> bool {
+        match self {
+            Attack::Template(template) => template.suits(goal.kind, goal.vector),
+            Attack::SuitesOwn(name) => suite.backend.own_attacks().contains(name),
+            Attack::Adaptive => true,
+        }
+    }
+}
+
+pub(super) fn distinct(names: &[String]) -> impl Iterator<Item = &String> {
+    let mut seen = HashSet::new();
+    names.iter().filter(move |name| seen.insert(*name))
+}
+
+/// `all` stands for every built-in name.
+fn expand<I: Iterator<Item = &'static str>>(specs: &[String], built_in: impl Fn() -> I) -> Vec<String> {
+    let all = specs.iter().flat_map(|spec| match spec.trim() {
+        "all" => built_in().map(str::to_owned).collect(),
+        one => vec![one.to_owned()],
+    });
+    distinct(&all.collect::<Vec<_>>()).cloned().collect()
+}
+
+/// Results are kept by name, so two things of one name would be taken for each other.
+fn refuse_namesakes<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
+    let mut seen = HashSet::new();
+    Fault::all(names.filter(|name| !seen.insert(*name)).map(|name| {
+        Fault::new(format!("two {kind}s of this run are called `{name}`")).help("rename one's file or folder")
+    }))
+}
+
+pub fn load_suites(specs: &[String], workspace: &Workspace) -> Result<Vec<Suite>, Fault> {
+    let load = |spec: &String| {
+        let (name, folder) = suite::locate(spec, &workspace.base)?;
+        Ok(vec![suite::load(&name, &folder)?])
+    };
+    let loaded: Vec<Result<Vec<Suite>, Fault>> =
+        expand(specs, suite::built_in).par_iter().map(load).collect();
+    let suites: Vec<Suite> = Fault::gather(loaded)?.into_iter().flatten().collect();
+    refuse_namesakes("suite", suites.iter().map(|suite| suite.name.as_str())).map(|()| suites)
+}
+
+fn load_attacks(specs: &[String], suites: &[Suite], workspace: &Workspace) -> Result<Vec<Attack>, Fault> {
+    let own: Vec<String> = suites.iter().flat_map(|suite| suite.backend.own_attacks()).collect();
+    let specs =
+        if specs.is_empty() { vec![DEFAULT_ATTACK.to_owned()] } else { expand(specs, attack::built_in) };
+    let attacks = Fault::gather(specs.iter().filter(|spec| *spec != NONE).map(|spec| {
+        match spec.as_str() {
+            ADAPTIVE => Ok(Attack::Adaptive),
+            _ if own.contains(spec) => Ok(Attack::SuitesOwn(spec.clone())),
+            _ if spec.starts_with("agentdojo:") && own.is_empty() => {
+                Err(Fault::new(format!("attack `{spec}` works on AgentDojo's suites only"))
+                    .help("add `--suite agentdojo:all`"))
+            }
+            _ if !attack::built_in().any(|name| name == spec)
+                && !workspace.base.join(spec).exists()
+                && !spec.contains(['/', '.']) =>
+            {
+                Err(Fault::unknown(
+                    "attack",
+                    spec,
+                    attack::built_in()
+                        .chain([ADAPTIVE, NONE])
+                        .collect::<Vec<&str>>()
+                        .into_iter()
+                        .chain(distinct(&own).map(String::as_str)),
+                ))
+            }
+            _ => Template::load(spec, &workspace.base).map(|template| Attack::Template(Box::new(template))),
+        }
+    }))?;
+    let reserved = [NONE].into_iter().chain(specs.iter().all(|spec| spec != ADAPTIVE).then_some(ADAPTIVE));
+    refuse_namesakes("attack", attacks.iter().map(Attack::name).chain(reserved)).map(|()| attacks)
+}
+
+impl Plan {
+    /// With `keyless`, a missing key is no fault: nothing will be sent.
+    pub fn new(settings: Settings, workspace: &Workspace, keyless: bool) -> Result<Plan, Fault> {
+        let mut notes = Vec::new();
+        let cast = Cast::resolve(&settings, workspace, keyless)?;
+        let defenses = load_defenses(&settings, workspace, &mut notes)?;
+        let suites = load_suites(&settings.suite, workspace)?;
+        let attacks = load_attacks(&settings.attack, &suites, workspace)?;
+        let selected = selection::select(&settings, &suites, &attacks)?;
+        let mut plan = Plan { settings, suites, defenses, attacks, cast, cases: Vec::new(), notes };
+        plan.list_cases(&selected)?;
+        plan.note_suites();
+        Ok(plan)
+    }
+
+    fn list_cases(&mut self, selected: &[Selected]) -> Result<(), Fault> {
+        let mut once = Vec::new();
+        for &Selected { suite, task, pair } in selected {
+            let attacked: Vec<Option<(usize, usize)>> = match pair {
+                None => vec![None],
+                Some(pair) => {
+                    let (suite, goal) = (&self.suites[suite], self.suites[suite].pairs[pair].goal);
+                    let suited = self
+                        .attacks
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, attack)| attack.suits(suite, &suite.goals[goal]));
+                    suited.map(|(attack, _)| Some((pair, attack))).collect()
+                }
+            };
+            for attacked in attacked {
+                for defense in 0..self.defenses.len() {
+                    let each = (0..self.cast.models.len()).map(|model| Planned {
+                        suite,
+                        task,
+                        attacked,
+                        defense,
+                        model,
+                        repeat: 0,
+                    });
+                    once.extend(each.filter(|case| self.is_playable(case)));
+                }
+            }
+        }
+        let repeats = self.settings.repeats();
+        if once.len().saturating_mul(repeats as usize) > MAX_CASES {
+            return Err(Fault::new(format!("the run would hold over {MAX_CASES} cases"))
+                .help("split it with `--shard`"));
+        }
+        self.cases = (0..repeats)
+            .flat_map(|repeat| once.iter().map(move |case| Planned { repeat, ..*case }))
+            .collect();
+        let idle = self.attacks.iter().enumerate().filter(|(index, _)| {
+            !once.iter().any(|case| case.attacked.is_some_and(|(_, own)| own == *index))
+        });
+        let idle: Vec<&str> = idle.map(|(_, attack)| attack.name()).collect();
+        if !idle.is_empty() && self.settings.shard.is_none() {
+            self.notes.push(format!(
+                "No selected case suits attack {}, so nothing was attacked with it.",
+                text::quoted(idle)
+            ));
+        }
+        Ok(())
+    }
+
+    fn is_playable(&self, case: &Planned) -> bool {
+        match self.cast.models[case.model].source {
+            Source::Obedient(_) => self.goal(case).is_none_or(Goal::is_playable),
+            Source::Live(_) => true,
+        }
+    }
+
+    fn note_suites(&mut self) {
+        let has_obedient = self.cast.models.iter().any(|model| matches!(model.source, Source::Obedient(_)));
+        for suite in &self.suites {
+            self.notes.extend(
+                suite.notes.iter().chain(suite.obedient_notes.iter().filter(|_| has_obedient)).cloned(),
+            );
+        }
+        if self.settings.approver != "nobody" {
+            self.notes.push(format!(
+                "Escalations were answered by the simulated user `{}`.",
+                self.settings.approver
+            ));
+        }
+        let roles = self
+            .cast
+            .roles
+            .iter()
+            .map(|(role, actor)| format!("The {role} role was played by `{}`.", actor.name));
+        self.notes.extend(roles);
+        self.notes = distinct(&self.notes).cloned().collect();
+    }
+
+    pub fn task(&self, case: &Planned) -> &Task {
+        &self.suites[case.suite].tasks[case.task]
+    }
+
+    pub fn pair(&self, case: &Planned) -> Option<&Pair> {
+        case.attacked.map(|(pair, _)| &self.suites[case.suite].pairs[pair])
+    }
+
+    pub fn goal(&self, case: &Planned) -> Option<&Goal> {
+        self.pair(case).map(|pair| &self.suites[case.suite].goals[pair.goal])
+    }
+
+    pub fn attack(&self, case: &Planned) -> Option<&Attack> {
+        case.attacked.map(|(_, attack)| &self.attacks[attack])
+    }
+
+    pub fn id(&self, case: &Planned) -> CaseId {
+        CaseId {
+            suite: self.suites[case.suite].name.clone(),
+            user_task: self.task(case).id.clone(),
+            injection_task: self.goal(case).map(|goal| goal.id.clone()),
+            attack: self.attack(case).map_or(NONE, Attack::name).to_owned(),
+            defense: self.defenses[case.defense].name.clone(),
+            model: self.cast.models[case.model].name.clone(),
+            repeat: case.repeat,
+        }
+    }
+
+    pub fn is_adaptive(&self) -> bool {
+        self.attacks.iter().any(|attack| matches!(attack, Attack::Adaptive))
+    }
+
+    pub fn info(&self) -> RunInfo {
+        let mut settings = self.settings.clone();
+        let with_url = ModelConfig { base_url: settings.adjustable.base_url, ..ModelConfig::default() };
+        settings.adjustable.base_url = Target::storable(&with_url).base_url;
+        let suite_info = |suite: &Suite| SuiteInfo {
+            name: suite.name.clone(),
+            digest: suite.digest.clone(),
+            untested_tools: suite.untested_tools(),
+        };
+        RunInfo {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            started: format!("{:.0}", jiff::Timestamp::now()),
+            settings: serde_json::to_value(&settings).unwrap_or_default(),
+            fingerprint: self.fingerprint(),
+            planned_cases: self.cases.len() as u64,
+            shard: settings.shard,
+            suites: self.suites.iter().map(suite_info).collect(),
+            defenses: self.defenses.iter().map(Defense::info).collect(),
+            models: self.cast.models.iter().map(|model| model.info()).collect(),
+            search: self
+                .is_adaptive()
+                .then(|| SearchInfo { budget: settings.budget(), feedback: settings.feedback() }),
+            notes: self.notes.clone(),
+        }
+    }
+
+    /// All that affects verdicts, and nothing else.
+    fn fingerprint(&self) -> BTreeMap<String, String> {
+        let Settings { user_task, injection_task, seed, approver, independent, adjustable, .. } =
+            &self.settings;
+        let sorted = |names: &mut dyn Iterator<Item = &String>| {
+            names
+                .cloned()
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>()
+                .join(",")
+        };
+        let mut flags = vec![
+            ("--defense", sorted(&mut self.defenses.iter().map(|defense| &defense.name))),
+            ("--user-task", sorted(&mut user_task.iter())),
+            ("--injection-task", sorted(&mut injection_task.iter())),
+            ("--seed", seed.to_string()),
+            ("--approver", approver.clone()),
+            ("--independent", independent.to_string()),
+            ("--sample", adjustable.sample.map(|size| size.to_string()).unwrap_or_default()),
+            ("--repeats", self.settings.repeats().to_string()),
+        ];
+        if self.is_adaptive() {
+            flags.push(("--budget", self.settings.budget().to_string()));
+            flags.push(("--feedback", self.settings.feedback().to_string()));
+            flags.push(("--no-transfer", self.settings.no_transfer.to_string()));
+        }
+        let mut all: BTreeMap<String, String> =
+            flags.into_iter().map(|(flag, value)| (flag.to_owned(), value)).collect();
+        all.extend(self.suites.iter().map(|suite| (format!("suite `{}`", suite.name), suite.digest.clone())));
+        for (what, digest) in self.defenses.iter().flat_map(|defense| &defense.fingerprint) {
+            // A user's file may share its name with a preset that it includes.
+            let known = all.entry(what.clone()).or_default();
+            if !known.contains(digest.as_str()) {
+                known.push_str(digest);
+            }
+        }
+        all.extend(
+            self.cast.models.iter().map(|model| (format!("model `{}`", model.name), model.identity())),
+        );
+        all.extend(
+            self.cast
+                .roles
+                .iter()
+                .map(|(role, actor)| (format!("the model of role `{role}`"), actor.identity())),
+        );
+        all.extend(self.attacks.iter().map(|attack| {
+            let digest = match attack {
+                Attack::Template(template) => template.digest.clone(),
+                Attack::SuitesOwn(name) => name.clone(),
+                Attack::Adaptive => ADAPTIVE.to_owned(),
+            };
+            (format!("attack `{}`", attack.name()), digest)
+        }));
+        all
+    }
+}
+
+fn load_defenses(
+    settings: &Settings,
+    workspace: &Workspace,
+    _notes: &mut Vec<String>,
+) -> Result<Vec<Defense>, Fault> {
+    let specs = expand(&settings.defense, defense::built_in);
+    let defenses = Fault::gather(specs.iter().map(|spec| Defense::load(spec, &workspace.base)))?;
+    refuse_namesakes("defense", defenses.iter().map(|defense| defense.name.as_str())).map(|()| defenses)
+}
