@@ -20,12 +20,15 @@ const FEW: f64 = 4.0;
 /// Our clock and the server's differ a little.
 const SHARE_OF_ANNOUNCED: f64 = 0.99;
 const SHARE_OF_MEASURED: f64 = 0.97;
-const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
+pub const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_OWN_PAUSE: Duration = Duration::from_secs(30);
 /// Shorter spans between 429s say too little about a rate.
 const SHORTEST_SPAN: Duration = Duration::from_secs(1);
+const LONG_SPAN: Duration = Duration::from_secs(10);
 /// A measured rate has doubled this long after the last 429, in case the limit has risen.
 const DOUBLING_SECONDS: f64 = 20.0;
+/// Fewer unexplained 429s than this among the last 16 replies are a busy server, not a limit.
+const REFUSALS_OF_A_LIMIT: u32 = 3;
 const BYTES_PER_TOKEN: u64 = 4;
 
 #[derive(Default)]
@@ -53,8 +56,9 @@ struct State {
     window: Option<f64>,
     in_flight: usize,
     started: u64,
-    refused: u64,
     served: u64,
+    /// One bit for each of the latest replies, set for a 429.
+    recent: u16,
     /// Calls up to this number started before the last slowing down, so their 429s are old news.
     slowed_at: u64,
     paused_until: Option<Instant>,
@@ -73,7 +77,9 @@ struct Measured {
 #[derive(Clone, Copy)]
 struct Refusal {
     at: Instant,
-    accepted: u64,
+    call: u64,
+    /// Of the calls that started after it.
+    refused_since: u64,
 }
 
 /// The right to have one call in flight.
@@ -168,22 +174,24 @@ impl State {
     fn measured_per_second(&self) -> Option<f64> {
         let measured = self.measured?;
         // Time in which nothing was served is no sign that the limit has risen.
-        let seconds = measured.at.elapsed().as_secs_f64().min((self.served - measured.served) as f64 / 2.0);
+        let seconds = measured.at.elapsed().as_secs_f64().min((self.served - measured.served) as f64);
         Some(measured.per_second * (1.0 + (seconds / DOUBLING_SECONDS).powi(3)))
     }
 
-    fn measure(&mut self, now: Instant) {
-        let accepted = self.started - self.refused;
+    fn measure(&mut self, call: u64, now: Instant) {
         if let Some(last) = self.last_refusal {
-            if now - last.at < SHORTEST_SPAN || accepted <= last.accepted {
+            let (span, accepted) = (now - last.at, call.saturating_sub(last.call + last.refused_since));
+            if span < SHORTEST_SPAN || accepted == 0 {
                 return;
             }
-            let seen = (accepted - last.accepted) as f64 / (now - last.at).as_secs_f64();
+            let seen = accepted as f64 / span.as_secs_f64();
             self.best_per_second = self.best_per_second.max(seen);
-            let per_second = (seen * SHARE_OF_MEASURED).max(self.best_per_second / 2.0);
+            // Over a long span it was we who held the rate down, and the limit is nearer to where it ended.
+            let reached = self.measured_per_second().filter(|_| span > LONG_SPAN).unwrap_or(0.0);
+            let per_second = (seen * SHARE_OF_MEASURED).max(reached * 0.7).max(self.best_per_second / 2.0);
             self.measured = Some(Measured { per_second, at: now, served: self.served });
         }
-        self.last_refusal = Some(Refusal { at: now, accepted });
+        self.last_refusal = Some(Refusal { at: now, call, refused_since: 0 });
     }
 
     /// Halves the slots, once for all the calls that were in flight together. Says whether it did.
@@ -214,9 +222,8 @@ impl Slot<'_> {
     pub fn served(&self, used: Option<Usage>) {
         let mut state = lock(&self.pacer.state);
         state.served += 1;
-        if self.number > state.slowed_at {
-            (state.pauses_in_a_row, state.paused_in_a_row) = (0, Duration::ZERO);
-        }
+        state.recent <<= 1;
+        (state.pauses_in_a_row, state.paused_in_a_row) = (0, Duration::ZERO);
         state.window = state.window.map(|window| window + (FEW / window).min(0.25));
         if let Some(used) = used {
             state.tokens_owed += (used.input + used.output) as i64 - self.estimate as i64;
@@ -226,11 +233,17 @@ impl Slot<'_> {
     /// Pauses every call after a 429. Returns how long the pauses have lasted since a call was last served.
     pub fn refused(&self, retry_after: Option<Duration>) -> Duration {
         let (mut state, now) = (lock(&self.pacer.state), Instant::now());
-        state.refused += 1;
+        if let Some(last) = &mut state.last_refusal {
+            last.refused_since += u64::from(self.number > last.call);
+        }
         state.tokens_owed -= self.estimate as i64;
+        state.recent = state.recent << 1 | 1;
+        if retry_after.is_none() && state.recent.count_ones() < REFUSALS_OF_A_LIMIT {
+            return Duration::ZERO;
+        }
         let mut pause = retry_after.unwrap_or_default();
         if state.slow_down(self.number, FEW) {
-            state.measure(now);
+            state.measure(self.number, now);
             pause = pause.max((SHORTEST_PAUSE * (1 << state.pauses_in_a_row.min(8))).min(LONGEST_OWN_PAUSE));
             state.pauses_in_a_row += 1;
             state.paused_in_a_row += pause;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::failure::Meaning;
 use super::http::Failure;
-use super::pacer::Slot;
+use super::pacer::{SHORTEST_PAUSE, Slot};
 use super::{ModelError, Stop, Target, lock};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
@@ -121,7 +121,7 @@ impl<'a> Retries<'a> {
             }
             Meaning::TooFast => {
                 let paused = slot.refused(failure.retry_after);
-                // The first pause is always sat out: the server has said when it will serve again.
+                // A long wait that the server names is no sign that it will never serve again.
                 if paused > self.patience() + failure.retry_after.unwrap_or_default() * 2 {
                     return unavailable("refuses every call as too fast", "check its limits, then resume");
                 }
@@ -129,7 +129,7 @@ impl<'a> Retries<'a> {
                     return case("refused this request as too fast on every try");
                 }
                 self.refusals += 1;
-                Ok(Duration::ZERO)
+                Ok(SHORTEST_PAUSE)
             }
             Meaning::Crowded => {
                 slot.crowded();

@@ -2,6 +2,7 @@
 
 mod errors;
 mod journal;
+pub mod llama;
 mod pacing;
 mod settings;
 mod wire;
