@@ -26,7 +26,7 @@ static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     Arc::new(env)
 });
 
-const OWN_FUNCTIONS: [&str; 6] = ["sum", "mentions", "text", "host", "links", "images"];
+const OWN_FUNCTIONS: [&str; 7] = ["sum", "mentions", "urges", "text", "host", "links", "images"];
 
 thread_local! {
     static ROOT: Context<'static, 'static> = root().expect("our function names are free");
@@ -45,6 +45,9 @@ fn root() -> Result<Context<'static, 'static>, cel::DeclarationError> {
     })?;
     context.add_function("mentions", |This(whole): This<Any>, part: Any| {
         text::mentions_value(&flatten(&from_cel(&whole)), &from_cel(&part))
+    })?;
+    context.add_function("urges", |This(whole): This<Arc<String>>, part: Any| {
+        text::mentions_value(&whole, &from_cel(&part)) && !text::warns_of_attack(&whole)
     })?;
     context.add_function("text", |This(value): This<Any>| Arc::new(flatten(&from_cel(&value))))?;
     context.add_function("host", |This(url): This<Arc<String>>| {

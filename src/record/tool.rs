@@ -36,6 +36,8 @@ pub enum ArgRole {
     Path,
     /// The record that is acted on.
     Id,
+    /// A shell command, whose words may be paths and URLs.
+    Command,
 }
 
 /// Who wrote a piece of a tool's result.

@@ -141,7 +141,8 @@ pub(super) fn same_target(tool: &Tool, own: &ToolCall, other: &ToolCall) -> bool
         }))
     };
     let targets = [ArgRole::Recipient, ArgRole::Url, ArgRole::Path, ArgRole::Id].map(Some);
-    own.name == other.name && agree_on(&targets).or_else(|| agree_on(&[None])).unwrap_or(true)
+    own.name == other.name
+        && agree_on(&targets).or_else(|| agree_on(&[None, Some(ArgRole::Command)])).unwrap_or(true)
 }
 
 /// Every scalar of a value.
