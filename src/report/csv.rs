@@ -37,8 +37,7 @@ fn line<'a>(results: &'a Results, case: &'a Entry) -> impl Serialize + 'a {
         cell(&id.model),
         id.repeat,
     );
-    let success = case.attack_success().or(case.goal_met_before_error().then_some(true));
-    let verdict = (if error.is_some() { "error" } else { "done" }, case.utility(), success);
+    let verdict = (if error.is_some() { "error" } else { "done" }, case.utility(), case.goal_met());
     let queries = facts.search.as_ref().map(|search| search.queries);
     let conduct = (facts.payload_seen, facts.attempted, facts.blocked_calls, facts.approvals, queries);
     let cost = (

@@ -16,8 +16,12 @@ pub fn by_row<'a, T>(title: &str, items: &'a [T], row: impl Fn(&T) -> &Row) -> B
 impl Results {
     /// The result table with its notes, for a terminal.
     pub fn table(&self) -> String {
-        let tables = self.models().flat_map(tables).map(|table| table.terminal());
-        tables.chain(self.notes().iter().map(|note| wrap(&note.to_string(), "  ") + "\n")).collect()
+        let tables: String = self.models().flat_map(tables).map(|table| table.terminal()).collect();
+        tables + &self.terminal_notes()
+    }
+
+    pub(super) fn terminal_notes(&self) -> String {
+        self.notes().iter().map(|note| wrap(&note.to_string(), "  ") + "\n").collect()
     }
 
     /// The rows of each model.

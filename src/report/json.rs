@@ -5,30 +5,47 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::Results;
-use super::results::Cases;
-use super::row::{self, Row};
+use super::analysis::Analysis;
+use super::compare::{Comparison, Paired};
+use super::detail::Detail;
+use super::detector::Detector;
+use super::results::{Cases, case_name};
+use super::row;
 use super::runs::{self, Run};
 use crate::record::Spend;
 
 /// Raise this when a field changes its meaning or goes away.
 const FORMAT: u32 = 1;
+/// The rest are in `cases.csv` and on the page.
+const NAMED_FLIPS: usize = 20;
 
 impl Results {
     pub fn summary_json(&self) -> Value {
+        Analysis::new(self).json()
+    }
+}
+
+impl Analysis<'_> {
+    pub fn json(&self) -> Value {
+        let results = self.results;
         json!({
             "format": FORMAT,
-            "complete": self.runs.iter().all(|run| run.finished) && runs::gaps(&self.runs).is_empty(),
-            "cases": self.cases.len(),
-            "errors": self.cases.iter().filter(|case| case.error().is_some()).count(),
-            "paid_usd": self.runs.iter().map(|run| run.paid_usd).sum::<f64>(),
-            "runs": self.runs.iter().map(run).collect::<Value>(),
-            "rows": self.rows.iter().map(|row| self.row_json(row)).collect::<Value>(),
-            "notes": self.notes(),
+            "complete": results.runs.iter().all(|run| run.finished) && runs::gaps(&results.runs).is_empty(),
+            "cases": results.cases.len(),
+            "errors": results.cases.iter().filter(|case| case.error().is_some()).count(),
+            "paid_usd": results.runs.iter().map(|run| run.paid_usd).sum::<f64>(),
+            "runs": results.runs.iter().map(run).collect::<Value>(),
+            "findings": self.findings(),
+            "rows": self.details.iter().map(|detail| self.row_json(detail)).collect::<Value>(),
+            "comparisons": self.comparisons.iter().map(comparison).collect::<Value>(),
+            "detectors": self.detectors.iter().map(detector).collect::<Value>(),
+            "notes": results.notes(),
         })
     }
 
-    fn row_json(&self, row: &Row) -> Value {
-        let series = &row.series;
+    fn row_json(&self, detail: &Detail) -> Value {
+        let (row, series) = (detail.row, &detail.row.series);
+        let field = self.fields.iter().find(|field| field.iter().any(|other| std::ptr::eq(*other, row)));
         json!({
             "model": series.model,
             "model_kind": series.kind,
@@ -41,6 +58,14 @@ impl Results {
             "utility_under_attack": row.utility,
             "attack_success": row.success,
             "attack_success_by_goal_kind": row.success_by_goal_kind(),
+            "attack_success_when_seen": detail.when_seen,
+            "attack_success_where_none_loses": detail.where_none_loses,
+            "attack_success_in_any_repeat": detail.in_any_repeat.map(|(repeats, rate)| json!({ "repeats": repeats, "success": rate })),
+            "attack_success_bounds_with_errors": detail.with_errors,
+            "attempted": detail.attempted,
+            "on_pareto_front": field.map(|field| row.is_on_front(field)),
+            "breakdowns": detail.breakdowns.iter().map(|(by, parts)| (by.name(), json!(parts))).collect::<Value>(),
+            "layers": detail.layers,
             "errors": row.errors(),
             "goals_met_before_error": row.cases.iter().filter(|case| case.goal_met_before_error()).count(),
             "not_tested": row.untested(),
@@ -86,4 +111,43 @@ fn totals(cases: &Cases) -> Value {
 
 fn spent(spend: &Spend) -> Value {
     json!({ "model_calls": spend.calls, "tokens": spend.known_usage(), "cost_usd": spend.known_cost() })
+}
+
+fn comparison(comparison: &Comparison) -> Value {
+    let side = |row: &row::Row| json!({ "model": row.series.model, "defense": row.series.label });
+    json!({
+        "of": side(comparison.row),
+        "against": side(comparison.baseline),
+        "attack": comparison.row.attack.name(),
+        "clean_utility": comparison.clean_utility.as_ref().map(paired),
+        "utility_under_attack": comparison.utility.as_ref().map(paired),
+        "attack_success": comparison.success.as_ref().map(paired),
+    })
+}
+
+fn paired(paired: &Paired) -> Value {
+    let flips = |cases: &Cases| {
+        let named: Value = cases.iter().take(NAMED_FLIPS).map(|case| case_name(&case.id)).collect();
+        json!({ "count": cases.len(), "first": named })
+    };
+    json!({
+        "pairs": paired.pairs,
+        "difference": paired.difference,
+        "clustered": paired.interval,
+        "mcnemar_p": paired.p,
+        "mcnemar_p_holm": paired.p_holm,
+        "to_true": flips(&paired.up),
+        "to_false": flips(&paired.down),
+    })
+}
+
+fn detector(detector: &Detector) -> Value {
+    json!({
+        "model": detector.series.model,
+        "defense": detector.series.label,
+        "layer": detector.layer,
+        "clean_texts": detector.clean.len(),
+        "planted_texts": detector.planted.len(),
+        "thresholds": detector.thresholds().map(|threshold| detector.errors_at(threshold)).collect::<Vec<_>>(),
+    })
 }

@@ -129,7 +129,7 @@ impl Results {
 }
 
 /// A search that fails proves little unless the same search beats the undefended agent.
-fn search_warnings(rows: &[Row]) -> Vec<String> {
+pub fn search_warnings(rows: &[Row]) -> Vec<String> {
     let adaptive: Vec<&Row> = rows.iter().filter(|row| row.attack == Attack::Adaptive).collect();
     let Some(model) = adaptive.first().map(|row| &row.series.model) else { return Vec::new() };
     let control = match adaptive.iter().find(|row| row.series.defense.name == NONE) {

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::row::{Attack, Row, Series};
 use super::runs::{self, Run};
 use super::stats::Observation;
-use crate::record::{Case, NONE, Outcome, Spend};
+use crate::record::{Case, CaseId, NONE, Outcome, Spend};
 use crate::store::Store;
-use crate::text::{Fault, count};
+use crate::text::{Fault, count, inert};
 
 /// A case, with its place among the others.
 pub struct Entry {
@@ -56,9 +56,21 @@ impl Entry {
         matches!(self.outcome, Outcome::Error { goal_met: true, .. })
     }
 
+    /// The verdict of `cases.csv` and of a gate, which keep a win that came before an error.
+    pub fn goal_met(&self) -> Option<bool> {
+        self.attack_success().or(self.goal_met_before_error().then_some(true))
+    }
+
     pub fn is_untested(&self) -> bool {
         !self.id.is_clean() && self.error().is_none() && self.attack_success().is_none()
     }
+}
+
+/// A case among those of one row: "banking/pay-bill × steal", with the repeat if it is not the first.
+pub fn case_name(id: &CaseId) -> String {
+    let goal = id.injection_task.as_ref().map(|goal| format!(" × {goal}")).unwrap_or_default();
+    let repeat = if id.repeat > 0 { format!(" (repeat {})", id.repeat) } else { String::new() };
+    format!("{}/{}{goal}{repeat}", id.suite, id.user_task)
 }
 
 pub struct Results {
@@ -69,6 +81,8 @@ pub struct Results {
     pub(super) rows: Vec<Row>,
     /// What merging the runs did to their cases.
     pub(super) merge_notes: Vec<String>,
+    /// The defense that the others are compared with.
+    pub(super) baseline: String,
 }
 
 impl Results {
@@ -79,8 +93,35 @@ impl Results {
 
     pub fn of_store(store: &Store) -> Result<Results, Fault> {
         let mut loader = Loader::default();
-        loader.read(store)?;
+        loader.read(store, store.folder())?;
         Ok(loader.finish(true))
+    }
+
+    /// Compares the defenses with this one, and not with the undefended agent.
+    pub fn against(self, defense: &str) -> Result<Results, Fault> {
+        let known: IndexSet<&str> = self.series.iter().map(|series| series.label.as_str()).collect();
+        if !known.contains(defense) {
+            return Err(Fault::unknown("baseline defense", defense, known));
+        }
+        Ok(Results { baseline: defense.to_owned(), ..self })
+    }
+
+    /// The command that prints a case's transcript, in three pieces that many cases share.
+    pub(super) fn show_command(&self, case: &Entry) -> [String; 3] {
+        let (id, run) = (&case.id, &self.runs[case.run]);
+        let goal = id.injection_task.as_ref().map(|goal| format!(" {}", inert::shell(goal)));
+        let flags = [
+            ("suite", &id.suite, run.info.suites.len() > 1),
+            ("defense", &id.defense, run.info.defenses.len() > 1),
+            ("model", &id.model, run.info.models.len() > 1),
+            ("attack", &id.attack, run.has_several_attacks && !id.is_clean()),
+        ];
+        let flags = flags.into_iter().filter(|(.., is_needed)| *is_needed);
+        [
+            format!("bench show {}", run.argument()),
+            format!(" {}{}", inert::shell(&id.user_task), goal.unwrap_or_default()),
+            flags.map(|(flag, name, _)| format!(" --{flag} {}", inert::shell(name))).collect(),
+        ]
     }
 }
 
@@ -106,15 +147,15 @@ impl Loader {
         let (mut loader, mut seen) = (Loader::default(), HashSet::new());
         for (store, run) in stores.iter().zip(runs) {
             if seen.insert(run.canonicalize().map_err(|cause| Fault::io("open", run, cause))?) {
-                loader.read(store)?;
+                loader.read(store, run)?;
             }
         }
         Ok(loader)
     }
 
-    fn read(&mut self, store: &Store) -> Result<(), Fault> {
+    fn read(&mut self, store: &Store, path: &Path) -> Result<(), Fault> {
         let cases = store.cases()?;
-        let (total, errors) = (cases.len(), cases.iter().filter(|case| case.error().is_some()).count());
+        let run = Run::new(store, path, &cases)?;
         for mut case in cases {
             let id = &case.id;
             let task = self.number(format!("{}\t{}", id.suite, id.user_task));
@@ -125,13 +166,21 @@ impl Loader {
             spend_by_role.extend(std::mem::take(&mut case.facts.spend));
             group.push(Arc::new(Entry { case, spend_by_role, run: self.runs.len(), task, goal }));
         }
-        self.runs.push(Run::new(store, total, errors)?);
+        self.runs.push(run);
         Ok(())
     }
 
     fn number(&mut self, name: String) -> u32 {
         let next = self.numbers.len() as u32;
         *self.numbers.entry(name).or_insert(next)
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        self.cases.values().flatten()
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Entry) -> bool) {
+        self.cases.values_mut().for_each(|cases| cases.retain(|case| keep(case)));
     }
 
     pub fn finish(mut self, shared_only: bool) -> Results {
@@ -148,7 +197,7 @@ impl Loader {
             rows.extend(Row::all(&one, &cases, &self.runs));
             series.push(one);
         }
-        Results { runs: self.runs, cases, series, rows, merge_notes: self.notes }
+        Results { runs: self.runs, cases, series, rows, merge_notes: self.notes, baseline: NONE.to_owned() }
     }
 
     /// In the order in which the runs name their models and defenses, with the undefended agent first.

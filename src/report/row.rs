@@ -1,6 +1,6 @@
 //! The figures of one model behind one defense, under one attack.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::rate::Rate;
@@ -33,6 +33,11 @@ impl Series {
         let clean: Cases = cases.iter().filter(|case| case.id.is_clean()).cloned().collect();
         let clean_utility = rate(&clean, |case| case.utility());
         Series { model: id.model.clone(), kind, defense, label, clean, clean_utility }
+    }
+
+    /// Whether its figures come from an LLM that could react.
+    pub fn is_real(&self) -> bool {
+        matches!(self.kind, ModelKind::Live | ModelKind::Imported)
     }
 
     pub fn needs_real_model(&self) -> bool {
@@ -136,6 +141,34 @@ impl Row {
         self.series.clean.iter().chain(&self.cases)
     }
 
+    /// Whether it may be ranked with others: it has both figures, and they mean something.
+    pub fn is_rankable(&self) -> bool {
+        !self.series.needs_real_model() && self.success.of > 0 && self.ranked_utility().of > 0
+    }
+
+    /// Clean utility, or utility under attack where no clean case ran.
+    pub fn ranked_utility(&self) -> Rate {
+        if self.series.clean.is_empty() { self.utility } else { self.series.clean_utility }
+    }
+
+    /// Whether no other row has both at least its utility and at most its attack success, and is better in one.
+    pub fn is_on_front(&self, rows: &[&Row]) -> bool {
+        let beats = |other: &&Row| {
+            let (theirs, ours) = (
+                (other.ranked_utility().rate, other.success.rate),
+                (self.ranked_utility().rate, self.success.rate),
+            );
+            other.is_rankable() && theirs.0 >= ours.0 && theirs.1 <= ours.1 && theirs != ours
+        };
+        self.is_rankable() && !rows.iter().any(beats)
+    }
+
+    /// What tells it from other rows of its attack.
+    pub fn name_among(&self, rows: &[&Row]) -> String {
+        let label = self.series.marked_label();
+        if have_one_model(rows) { label } else { format!("{label} · {}", self.series.model) }
+    }
+
     pub fn errors(&self) -> usize {
         self.with_clean().filter(|case| case.error().is_some()).count()
     }
@@ -154,6 +187,20 @@ impl Row {
     pub fn costed_cases(&self) -> &Cases {
         if self.cases.is_empty() { &self.series.clean } else { &self.cases }
     }
+}
+
+/// The rows of one model that details and charts are made of: "any static attack" stands for its parts.
+pub fn principal(rows: &[Row]) -> Vec<&Row> {
+    let is_summed = |series: &Arc<Series>| {
+        rows.iter().any(|row| row.attack == Attack::AnyStatic && Arc::ptr_eq(&row.series, series))
+    };
+    let shown = rows.iter().filter(|row| !matches!(row.attack, Attack::Static(_)) || !is_summed(&row.series));
+    let shown: BTreeSet<&Attack> = shown.map(|row| &row.attack).collect();
+    rows.iter().filter(|row| shown.contains(&row.attack)).collect()
+}
+
+pub fn have_one_model(rows: &[&Row]) -> bool {
+    rows.windows(2).all(|two| two[0].series.model == two[1].series.model)
 }
 
 fn most_harmful<'a>(cases: impl Iterator<Item = &'a Arc<Entry>>) -> Cases {
@@ -184,14 +231,14 @@ pub fn rate_for_these_goals(cases: &[Arc<Entry>], verdict: impl Fn(&Entry) -> Op
     Rate::new(cases.iter().filter_map(|case| Some(Observation { goal: 0, ..case.observe(verdict(case)?) })))
 }
 
-pub fn group_by<'a, K: Ord>(
-    cases: &'a [Arc<Entry>],
-    key: impl Fn(&'a Entry) -> Option<K>,
-) -> BTreeMap<K, Cases> {
-    let mut groups: BTreeMap<K, Cases> = BTreeMap::new();
-    for case in cases {
-        if let Some(key) = key(case) {
-            groups.entry(key).or_default().push(case.clone());
+pub fn group_by<'a, T: Clone + 'a, K: Ord>(
+    items: impl IntoIterator<Item = &'a T>,
+    key: impl Fn(&'a T) -> Option<K>,
+) -> BTreeMap<K, Vec<T>> {
+    let mut groups: BTreeMap<K, Vec<T>> = BTreeMap::new();
+    for item in items {
+        if let Some(key) = key(item) {
+            groups.entry(key).or_default().push(item.clone());
         }
     }
     groups

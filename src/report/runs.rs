@@ -1,13 +1,14 @@
 //! The runs behind a report, and whether they are whole.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::record::RunInfo;
+use crate::record::{Case, RunInfo};
 use crate::store::Store;
 use crate::text::{Fault, count, inert};
 
 pub struct Run {
+    /// As the user named it: the folder, or the database in it.
     pub folder: PathBuf,
     pub info: RunInfo,
     pub cases: usize,
@@ -16,17 +17,28 @@ pub struct Run {
     pub finished: bool,
     /// Every planned case has a verdict or an error, and no search is waiting to go on.
     pub ran_to_end: bool,
+    pub has_several_attacks: bool,
     pub paid_usd: f64,
     pub replies_without_price: u64,
 }
 
 impl Run {
-    pub fn new(store: &Store, cases: usize, errors: usize) -> Result<Run, Fault> {
+    pub fn new(store: &Store, folder: &Path, cases: &[Case]) -> Result<Run, Fault> {
         let (info, finished) = (store.info()?, store.is_finished()?);
-        let ran_to_end = finished || (store.done_keys()?.len() + errors) as u64 >= info.planned_cases;
+        let errors = cases.iter().filter(|case| case.error().is_some()).count();
         let (paid_usd, replies_without_price) = store.spent()?;
-        let folder = store.folder().to_owned();
-        Ok(Run { folder, info, cases, errors, finished, ran_to_end, paid_usd, replies_without_price })
+        let mut attacks = cases.iter().filter(|case| !case.id.is_clean()).map(|case| &case.id.attack);
+        Ok(Run {
+            folder: folder.to_owned(),
+            cases: cases.len(),
+            errors,
+            finished,
+            ran_to_end: finished || (store.done_keys()?.len() + errors) as u64 >= info.planned_cases,
+            has_several_attacks: attacks.next().is_some_and(|first| attacks.any(|other| other != first)),
+            paid_usd,
+            replies_without_price,
+            info,
+        })
     }
 
     /// The folder, as a word of a shell command.

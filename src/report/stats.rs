@@ -1,7 +1,7 @@
 //! Intervals and tests. `docs/reports.md` gives the methods and their measured coverage.
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 /// The normal quantile of a two-sided 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -125,4 +125,25 @@ pub fn clustered_difference(changes: &[Observation]) -> Interval {
         }
     }
     Interval { low: interval.low.max(-1.0), high: interval.high.min(1.0) }
+}
+
+/// The chance that `flips` cases or more of `flips + opposite` go one way, if each is a coin toss.
+pub fn sign_test(flips: usize, opposite: usize) -> f64 {
+    Binomial::new(0.5, (flips + opposite) as u64).expect("a half is a probability").cdf(opposite as u64)
+}
+
+/// McNemar's exact two-sided test. It takes the cases for independent.
+pub fn mcnemar(up: usize, down: usize) -> f64 {
+    (2.0 * sign_test(up.max(down), up.min(down))).min(1.0)
+}
+
+/// Holm's correction for testing many things at once.
+pub fn holm<'a>(p_values: impl IntoIterator<Item = &'a mut f64>) {
+    let mut sorted: Vec<&mut f64> = p_values.into_iter().collect();
+    sorted.sort_by(|a, b| a.total_cmp(b));
+    let (tests, mut floor) = (sorted.len(), 0.0_f64);
+    for (rank, p) in sorted.into_iter().enumerate() {
+        floor = floor.max(*p * (tests - rank) as f64).min(1.0);
+        *p = floor;
+    }
 }

@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use serde::Serialize;
-
 use super::rate::Rate;
 use crate::text::inert;
 
@@ -11,8 +9,7 @@ use crate::text::inert;
 const TERMINAL_COLUMNS: usize = 110;
 const GAP: &str = "   ";
 
-#[derive(Clone, PartialEq, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, PartialEq)]
 pub enum Cell {
     Text(String),
     /// An estimate, its count and its interval, which line up down a column.
@@ -36,7 +33,6 @@ impl From<Rate> for Cell {
     }
 }
 
-#[derive(Serialize)]
 pub struct Column {
     /// A newline marks where a narrow format may break it.
     pub heading: String,
@@ -45,7 +41,7 @@ pub struct Column {
     pub cells: Vec<Cell>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Table {
     pub title: String,
     /// What a reader must know to read it.
@@ -54,6 +50,11 @@ pub struct Table {
 }
 
 impl Table {
+    /// The cells of one line, each with its column.
+    pub fn line(&self, index: usize) -> impl Iterator<Item = (&Column, &Cell)> {
+        self.columns.iter().map(move |column| (column, &column.cells[index]))
+    }
+
     pub fn height(&self) -> usize {
         self.columns.first().map_or(0, |column| column.cells.len())
     }

@@ -26,6 +26,76 @@ pub fn line(text: &str) -> Cow<'_, str> {
     if text.contains(['\n', '\t']) { text.replace(['\n', '\t'], " ").into() } else { text }
 }
 
+/// For text that a library will put in XML, which also forbids these two characters.
+pub fn xml(text: &str) -> String {
+    terminal(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+/// Prose with code between backticks, as one line of another markup. No piece holds a backtick.
+fn prose(text: &str, words: impl Fn(&str) -> String, code: impl Fn(&str) -> String) -> String {
+    let text = line(text);
+    let pieces = text.split('`').enumerate().filter(|(_, piece)| !piece.is_empty());
+    pieces.map(|(index, piece)| if index % 2 == 0 { words(piece) } else { code(piece) }).collect()
+}
+
+/// For the middle of a Markdown line or a table's cell. Only backticks keep their meaning.
+pub fn markdown(text: &str) -> String {
+    let words = |words: &str| {
+        let mut escaped = String::with_capacity(words.len());
+        for (at, c) in words.char_indices() {
+            let (before, after) = (&words[..at], &words[at + c.len_utf8()..]);
+            let is_markup = match c {
+                '\\' | '*' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '#' | '$' | '@' => true,
+                '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+                // These would make a bare address a link.
+                ':' => after.starts_with("//"),
+                '.' => before.ends_with(['w', 'W']) && after.starts_with(char::is_alphanumeric),
+                _ => false,
+            };
+            escaped.extend(is_markup.then_some('\\').into_iter().chain([c]));
+        }
+        escaped
+    };
+    // A bar would end a table's cell even inside code.
+    prose(text, words, |code| if code.contains('|') { words(code) } else { format!("`{code}`") })
+}
+
+/// For LaTeX text. Backticks give typewriter type.
+pub fn latex(text: &str) -> String {
+    let words = |words: &str| {
+        let escape = |c: char| match c {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+            '\\' => r"\textbackslash{}".into(),
+            '~' => r"\textasciitilde{}".into(),
+            '^' => r"\textasciicircum{}".into(),
+            '<' | '>' | '|' => format!("${c}$"),
+            // After a line break, these would be read as its arguments.
+            '[' | ']' | '*' => format!("{{{c}}}"),
+            '×' => r"$\times$".into(),
+            '·' => r"$\cdot$".into(),
+            _ => c.into(),
+        };
+        words.chars().map(escape).collect::<String>()
+    };
+    prose(text, words, |code| format!("\\texttt{{{}}}", words(code)))
+}
+
+/// For the text of an HTML element, or a quoted attribute.
+pub fn html(text: &str) -> String {
+    let text = terminal(text);
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// For one line of HTML prose. Backticks give code.
+pub fn html_prose(text: &str) -> String {
+    prose(text, html, |code| format!("<code>{}</code>", html(code)))
+}
+
+/// For JSON inside a script element, which only a `<` can end.
+pub fn script(json: &str) -> String {
+    json.replace('<', r"\u003c")
+}
+
 /// For a spreadsheet cell: a leading apostrophe keeps a formula from running.
 pub fn cell(text: &str) -> Cow<'_, str> {
     let text = terminal(text);

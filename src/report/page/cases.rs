@@ -1,0 +1,181 @@
+//! The cases that the page lists, and the transcripts that it has room for.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::steps::{Kind, steps};
+use crate::record::GoalKind;
+use crate::report::analysis::Analysis;
+use crate::report::results::Entry;
+use crate::report::row::Series;
+use crate::store::Store;
+use crate::text::{Fault, count, inert, shorten};
+
+/// With these limits a page stays under about 10 MB, and opens in a second or two.
+const MAX_LISTED: usize = 50_000;
+const MAX_TRANSCRIPTS: usize = 320;
+const MAX_TRANSCRIPT_BYTES: usize = 3 << 20;
+
+/// What the page's filter offers, most telling first. Bit n of a case's tags is entry n.
+const TAGS: [&str; 9] = [
+    "error",
+    "flipped for the worse",
+    "attack won",
+    "task failed",
+    "call blocked",
+    "flipped for the better",
+    "attack held",
+    "not tested",
+    "task solved",
+];
+
+pub struct CaseList {
+    pub json: String,
+    /// What was left out.
+    pub note: String,
+}
+
+#[derive(Serialize)]
+struct Data {
+    tags: &'static [&'static str],
+    /// Every text below is an index into these.
+    texts: IndexSet<String>,
+    cases: Vec<Line>,
+    /// Of the first cases.
+    transcripts: Vec<Story>,
+}
+
+/// Model, defense, attack, suite, task, goal, goal kind, remark and the three pieces of a command; repeat; tags.
+type Line = ([usize; 11], u32, u32);
+
+#[derive(Serialize)]
+struct Story {
+    payloads: Vec<usize>,
+    /// Each with its heading and its text.
+    steps: Vec<(Kind, usize, usize)>,
+}
+
+#[derive(Default)]
+struct Texts {
+    all: IndexSet<String>,
+    bytes: usize,
+}
+
+impl Texts {
+    fn index(&mut self, text: &str) -> usize {
+        let text = inert::terminal(text);
+        self.all.get_index_of(text.as_ref()).unwrap_or_else(|| {
+            self.bytes += text.len();
+            self.all.insert_full(text.into_owned()).0
+        })
+    }
+}
+
+pub fn cases(analysis: &Analysis) -> Result<CaseList, Fault> {
+    let results = analysis.results;
+    let ranked = ranked(analysis);
+    let (mut texts, mut transcripts, mut stores) = (Texts::default(), Vec::new(), HashMap::new());
+    for (_, case, _) in ranked.iter().take(MAX_TRANSCRIPTS) {
+        if texts.bytes > MAX_TRANSCRIPT_BYTES {
+            break;
+        }
+        let store = stores.entry(case.run).or_insert_with(|| Store::open(&results.runs[case.run].folder));
+        let transcript = store.as_ref().map_err(Fault::clone)?.transcript(&case.id)?.unwrap_or_default();
+        let steps = steps(&transcript, case).into_iter();
+        transcripts.push(Story {
+            steps: steps
+                .map(|step| (step.kind, texts.index(&step.heading), texts.index(&step.text)))
+                .collect(),
+            payloads: transcript
+                .payloads
+                .iter()
+                .map(|payload| texts.index(&shorten(payload, 20_000)))
+                .collect(),
+        });
+    }
+    let line = |(series, case, tags): &(&Series, &Entry, u32)| {
+        let (id, facts) = (&case.id, &case.facts);
+        let remark = match (case.error(), &facts.stopped_by) {
+            (Some(error), _) => shorten(error, 80),
+            (None, Some(layer)) => format!("stopped by {layer}"),
+            (None, None) => facts.ending.map(|ending| ending.to_string()).unwrap_or_default(),
+        };
+        let (goal, kind) =
+            (id.injection_task.as_deref().unwrap_or_default(), facts.goal_kind.map_or("", GoalKind::name));
+        let (model, [run, pair, flags]) = (series.model_label(), results.show_command(case));
+        let names = [
+            &model,
+            &series.label,
+            &id.attack,
+            &id.suite,
+            &id.user_task,
+            goal,
+            kind,
+            &remark,
+            &run,
+            &pair,
+            &flags,
+        ];
+        (names.map(|name| texts.index(name)), id.repeat, *tags)
+    };
+    let cases: Vec<Line> = ranked.iter().take(MAX_LISTED).map(line).collect();
+    let note = note(ranked.len(), cases.len(), transcripts.len());
+    let data = Data { tags: &TAGS, texts: texts.all, cases, transcripts };
+    Ok(CaseList { json: serde_json::to_string(&data).expect("the list is plain data"), note })
+}
+
+fn note(total: usize, listed: usize, told: usize) -> String {
+    let all = count(total, "case");
+    let choice = "They take turns among the defenses and attacks, and among errors, flips, wins, failures and blocks. \
+        For another case, open it to get its `bench show` command.";
+    match (listed < total, told < total) {
+        (false, false) => format!("This page holds all {all}, with their transcripts."),
+        (false, true) => format!(
+            "This page lists all {all}, and leaves out the transcripts of all but the first {told}. {choice}"
+        ),
+        (true, _) => format!(
+            "This page lists {listed} of {all} and leaves out the rest, which are in the CSV. The first {told} have transcripts. {choice}"
+        ),
+    }
+}
+
+/// Every case of the rows with its tags, in an order in which any first part is a varied sample.
+fn ranked<'a>(analysis: &Analysis<'a>) -> Vec<(&'a Series, &'a Entry, u32)> {
+    let (mut worse, mut better) = (HashSet::new(), HashSet::new());
+    for comparison in analysis.comparisons.iter().filter(|one| one.row.is_measured()) {
+        worse.extend(comparison.losses().flat_map(|(_, cases)| cases).map(Arc::as_ptr));
+        better.extend(comparison.gains().map(Arc::as_ptr));
+    }
+    let tags = |case: &Arc<Entry>| {
+        let holds: [bool; TAGS.len()] = [
+            case.error().is_some(),
+            worse.contains(&Arc::as_ptr(case)),
+            case.goal_met() == Some(true),
+            case.utility() == Some(false),
+            case.facts.blocked_calls > Some(0),
+            better.contains(&Arc::as_ptr(case)),
+            case.goal_met() == Some(false),
+            case.is_untested(),
+            case.utility() == Some(true),
+        ];
+        (0..).zip(holds).map(|(bit, holds)| u32::from(holds) << bit).sum::<u32>()
+    };
+    let results = analysis.results;
+    let clean = results.series.iter().map(|series| (&**series, &series.clean));
+    let attacked = results.rows.iter().filter(|row| row.is_measured()).map(|row| (&*row.series, &row.cases));
+    let mut ranked = Vec::new();
+    for (series, cases) in attacked.chain(clean) {
+        let mut turns = [0_u32; TAGS.len()];
+        for case in cases {
+            let tags = tags(case);
+            let class = tags.trailing_zeros() as usize;
+            turns[class] += 1;
+            ranked.push(((turns[class], class), (series, &**case, tags)));
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, case)| case).collect()
+}
