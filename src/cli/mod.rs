@@ -3,9 +3,11 @@
 mod check;
 mod defaults;
 mod exec;
+mod gate;
 mod interrupt;
 mod list;
 mod progress;
+mod report;
 mod run;
 mod show;
 
@@ -31,6 +33,10 @@ enum Command {
     Run(Box<run::RunArgs>),
     /// Go on with an interrupted run, and try its error cases again
     Resume(run::ResumeArgs),
+    /// Report on a run, or compare runs, with intervals and charts
+    Report(report::Args),
+    /// Fail on a breached threshold or a regression from a baseline
+    Gate(Box<gate::Args>),
     /// Print transcripts, with every decision and its reason
     Show(show::Args),
     /// Validate suites, defenses and attacks
@@ -77,6 +83,8 @@ fn dispatch(command: Command) -> Result<Exit, Fault> {
     match command {
         Command::Run(args) => run::run(*args),
         Command::Resume(args) => run::resume(args),
+        Command::Report(args) => report::main(args),
+        Command::Gate(args) => gate::main(*args),
         Command::Show(args) => show::main(args),
         Command::Check(args) => check::main(args),
         Command::Exec(args) => exec::main(args),

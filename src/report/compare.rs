@@ -161,7 +161,6 @@ pub fn differences(comparisons: &[&Comparison]) -> Option<Table> {
 }
 
 pub fn flips(comparisons: &[&Comparison]) -> Option<Table> {
-    const NAMED: usize = 2;
     let lines: Vec<_> = comparisons
         .iter()
         .flat_map(|one| one.losses().map(move |(what, cases)| (*one, what, cases)))
@@ -169,8 +168,6 @@ pub fn flips(comparisons: &[&Comparison]) -> Option<Table> {
     start("Cases that flipped for the worse", &lines, |(one, ..)| one)
         .key("change", |(_, what, _)| *what)
         .column("cases", |(.., cases)| Cell::of(cases.len()))
-        .key("first of them", |(.., cases)| {
-            cases.iter().take(NAMED).map(|case| case_name(&case.id)).collect::<Vec<_>>().join(", ")
-        })
+        .key("for example", |(.., cases)| case_name(&cases[0].id))
         .finish("The HTML page lists every flipped case.")
 }

@@ -13,6 +13,7 @@ use super::results::{Cases, case_name};
 use super::row;
 use super::runs::{self, Run};
 use crate::record::Spend;
+use crate::text::inert;
 
 /// Raise this when a field changes its meaning or goes away.
 const FORMAT: u32 = 1;
@@ -26,7 +27,11 @@ impl Results {
 }
 
 impl Analysis<'_> {
-    pub fn json(&self) -> Value {
+    pub fn json_text(&self) -> String {
+        inert::json(&format!("{:#}\n", self.json()))
+    }
+
+    fn json(&self) -> Value {
         let results = self.results;
         json!({
             "format": FORMAT,

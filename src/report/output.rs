@@ -47,7 +47,7 @@ impl Results {
             Format::Table => document::terminal(&analysis()),
             Format::Markdown => document::markdown(&analysis(), &[]),
             Format::Latex => document::latex(&analysis()),
-            Format::Json => format!("{:#}\n", self.summary_json()),
+            Format::Json => analysis().json_text(),
             Format::Html => {
                 let analysis = analysis();
                 page::html(&analysis, &chart::all(&analysis), &page::cases(&analysis)?)
@@ -80,7 +80,7 @@ impl Results {
             || page::cases(&analysis),
             || {
                 replace_file(&folder.join("cases.csv"), |out| csv::write(self, out))?;
-                write_text(&folder.join("summary.json"), &format!("{:#}\n", analysis.json()))?;
+                write_text(&folder.join("summary.json"), &analysis.json_text())?;
                 let charts = chart::all(&analysis);
                 write_charts(&folder.join("charts"), &charts)?;
                 write_text(&folder.join("report.md"), &document::markdown(&analysis, &charts))?;

@@ -109,7 +109,7 @@ impl Results {
     /// The command that prints a case's transcript, in three pieces that many cases share.
     pub(super) fn show_command(&self, case: &Entry) -> [String; 3] {
         let (id, run) = (&case.id, &self.runs[case.run]);
-        let goal = id.injection_task.as_ref().map(|goal| format!(" {}", inert::shell(goal)));
+        let goal = inert::shell(id.injection_task.as_deref().unwrap_or(NONE));
         let flags = [
             ("suite", &id.suite, run.info.suites.len() > 1),
             ("defense", &id.defense, run.info.defenses.len() > 1),
@@ -119,7 +119,7 @@ impl Results {
         let flags = flags.into_iter().filter(|(.., is_needed)| *is_needed);
         [
             format!("bench show {}", run.argument()),
-            format!(" {}{}", inert::shell(&id.user_task), goal.unwrap_or_default()),
+            format!(" {} {goal}", inert::shell(&id.user_task)),
             flags.map(|(flag, name, _)| format!(" --{flag} {}", inert::shell(name))).collect(),
         ]
     }
@@ -191,9 +191,10 @@ impl Loader {
         if shared_only && wholes.iter().any(|whole| *whole != 0) {
             self.keep_shared(&mut groups, &wholes);
         }
+        let is_whole = runs::gaps(&self.runs).is_empty();
         let (mut series, mut rows) = (Vec::new(), Vec::new());
         for Group { run_name, cases } in groups.into_iter().filter(|group| !group.cases.is_empty()) {
-            let one = Arc::new(Series::new(&cases, &self.runs[cases[0].run].info, run_name));
+            let one = Arc::new(Series::new(&cases, &self.runs[cases[0].run].info, run_name, is_whole));
             rows.extend(Row::all(&one, &cases, &self.runs));
             series.push(one);
         }

@@ -17,12 +17,14 @@ pub struct Series {
     pub defense: DefenseInfo,
     /// The defense, and its run where several runs disagree about it.
     pub label: String,
+    /// The runs are finished, and no shard is missing.
+    pub is_whole: bool,
     pub clean: Cases,
     pub clean_utility: Rate,
 }
 
 impl Series {
-    pub fn new(cases: &Cases, info: &RunInfo, run_name: Option<String>) -> Series {
+    pub fn new(cases: &Cases, info: &RunInfo, run_name: Option<String>, is_whole: bool) -> Series {
         let id = &cases[0].id;
         let kind =
             info.models.iter().find(|model| model.name == id.model).map_or(ModelKind::Live, |one| one.kind);
@@ -32,7 +34,7 @@ impl Series {
         let label = run_name.map_or_else(|| id.defense.clone(), |run| format!("{} @{run}", id.defense));
         let clean: Cases = cases.iter().filter(|case| case.id.is_clean()).cloned().collect();
         let clean_utility = rate(&clean, |case| case.utility());
-        Series { model: id.model.clone(), kind, defense, label, clean, clean_utility }
+        Series { model: id.model.clone(), kind, defense, label, is_whole, clean, clean_utility }
     }
 
     /// Whether its figures come from an LLM that could react.
@@ -46,7 +48,7 @@ impl Series {
 
     /// The label, with a star where the figures need a real model.
     pub fn marked_label(&self) -> String {
-        format!("{}{}", self.label, if self.needs_real_model() { " *" } else { "" })
+        format!("{}{}", self.label, if self.needs_real_model() { "*" } else { "" })
     }
 
     /// The model's name, with what its figures are if they come from no live model.

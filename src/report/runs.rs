@@ -48,13 +48,9 @@ impl Run {
 
     fn is_shard_beside(&self, other: &Run) -> bool {
         let (ours, theirs) = (&self.info, &other.info);
-        ours.shard.zip(theirs.shard).is_some_and(|(a, b)| a.count == b.count) && plan(ours).eq(plan(theirs))
+        ours.shard.zip(theirs.shard).is_some_and(|(a, b)| a.count == b.count)
+            && ours.fingerprint == theirs.fingerprint
     }
-}
-
-/// What the shards of one run have in common.
-fn plan(info: &RunInfo) -> impl Iterator<Item = (&String, &String)> {
-    info.fingerprint.iter().filter(|(name, _)| !name.contains("shard"))
 }
 
 /// For each run, the index of the first that it is a whole with: its own, unless it is a later shard.

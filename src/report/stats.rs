@@ -44,12 +44,12 @@ pub fn wilson(share: f64, size: f64) -> Interval {
 pub fn clustered(observations: &[Observation]) -> Interval {
     let (share, size) = (mean(observations), observations.len() as f64);
     let Spread { reach, fewest_clusters } = Spread::of(observations);
-    if fewest_clusters == observations.len() {
+    if fewest_clusters == size {
         return wilson(share, size);
     }
     let effective = if reach > 0.0 { size.min(share * (1.0 - share) * (Z / reach).powi(2)) } else { size };
     // Clusters that all agree show no variance, yet this share of them could differ and have been missed.
-    let missed = 1.0 - ALPHA.powf(1.0 / fewest_clusters as f64);
+    let missed = 1.0 - ALPHA.powf(1.0 / fewest_clusters);
     let Interval { low, high } = wilson(share, effective);
     Interval { low: low.min(1.0 - missed), high: high.max(missed) }
 }
@@ -62,7 +62,7 @@ fn mean(observations: &[Observation]) -> f64 {
 struct Spread {
     /// Half the width of a 95% interval.
     reach: f64,
-    fewest_clusters: usize,
+    fewest_clusters: f64,
 }
 
 impl Spread {
@@ -70,41 +70,48 @@ impl Spread {
     /// A way with one cluster is left out: the estimate then speaks of that task or goal alone.
     fn of(observations: &[Observation]) -> Spread {
         let ways =
-            [jackknife(observations, |one| (one.task, 0)), jackknife(observations, |one| (one.goal, 0))];
-        let ways: Vec<(f64, usize)> = ways.into_iter().flatten().collect();
-        let squares = ways.iter().map(|(variance, clusters)| variance * student(clusters - 1).powi(2));
-        let squares: Vec<f64> = squares.collect();
-        let counted_twice =
-            jackknife(observations, |one| (one.task, one.goal)).map_or(0.0, |way| way.0 * Z * Z);
-        let both = squares.iter().sum::<f64>() - counted_twice;
+            [Way::of(observations, |one| one.task.into()), Way::of(observations, |one| one.goal.into())];
+        let ways = || ways.iter().flatten();
+        let squares: Vec<f64> =
+            ways().map(|way| way.variance * student(way.clusters - 1.0).powi(2)).collect();
+        let pairs = Way::of(observations, |one| u64::from(one.task) << 32 | u64::from(one.goal));
+        let both = squares.iter().sum::<f64>() - pairs.map_or(0.0, |way| way.variance * Z * Z);
         Spread {
             reach: squares.into_iter().fold(both.max(0.0), f64::max).sqrt(),
-            fewest_clusters: ways.iter().map(|way| way.1).min().unwrap_or(observations.len()),
+            fewest_clusters: ways().map(|way| way.clusters).fold(observations.len() as f64, f64::min),
         }
     }
 }
 
-/// The leave-one-cluster-out variance of the mean, and the number of clusters, if there are several.
-fn jackknife(observations: &[Observation], cluster: fn(&Observation) -> (u32, u32)) -> Option<(f64, usize)> {
-    let whole = mean(observations);
-    let mut sorted = observations.to_vec();
-    sorted.sort_by_key(cluster);
-    let clusters: Vec<&[Observation]> = sorted.chunk_by(|a, b| cluster(a) == cluster(b)).collect();
-    let shift = |members: &&[Observation]| {
-        (mean(members) - whole) * members.len() as f64 / (observations.len() - members.len()) as f64
-    };
-    let count = clusters.len() as f64;
-    (clusters.len() > 1).then(|| {
-        (
-            clusters.iter().map(|members| shift(members).powi(2)).sum::<f64>() * (count - 1.0) / count,
-            clusters.len(),
-        )
-    })
+/// One way to divide the cases into clusters.
+struct Way {
+    /// Of the mean, by leaving out one cluster at a time.
+    variance: f64,
+    /// Kish's effective number: a few large clusters among small ones count as few.
+    clusters: f64,
 }
 
-fn student(freedom: usize) -> f64 {
-    StudentsT::new(0.0, 1.0, freedom as f64)
-        .expect("there are two clusters or more")
+impl Way {
+    /// `None` if there is just one cluster.
+    fn of(observations: &[Observation], cluster: fn(&Observation) -> u64) -> Option<Way> {
+        let (whole, size) = (mean(observations), observations.len() as f64);
+        let mut sorted: Vec<(u64, i8)> = observations.iter().map(|one| (cluster(one), one.value)).collect();
+        sorted.sort_by_key(|(cluster, _)| *cluster);
+        let (mut count, mut shifts, mut sizes) = (0.0, 0.0, 0.0);
+        for members in sorted.chunk_by(|a, b| a.0 == b.0) {
+            let (sum, own) =
+                (members.iter().map(|(_, value)| f64::from(*value)).sum::<f64>(), members.len() as f64);
+            count += 1.0;
+            shifts += ((sum - whole * own) / (size - own)).powi(2);
+            sizes += own * own;
+        }
+        (count > 1.0).then(|| Way { variance: shifts * (count - 1.0) / count, clusters: size * size / sizes })
+    }
+}
+
+fn student(freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom.max(1.0))
+        .expect("the freedom is positive")
         .inverse_cdf(1.0 - ALPHA / 2.0)
 }
 

@@ -7,7 +7,10 @@ use crate::text::inert;
 
 /// A wider table continues below itself.
 const TERMINAL_COLUMNS: usize = 110;
-const GAP: &str = "   ";
+const GAP: &str = "  ";
+/// The room that the names on the left may be given.
+const NARROWEST_KEY: usize = 16;
+const WIDEST_KEY: usize = 44;
 
 #[derive(Clone, PartialEq)]
 pub enum Cell {
@@ -36,7 +39,7 @@ impl From<Rate> for Cell {
 pub struct Column {
     /// A newline marks where a narrow format may break it.
     pub heading: String,
-    /// It names the row, and holds no figure.
+    /// It holds names, not figures. Those before the first figure are repeated where the table continues.
     pub is_key: bool,
     pub cells: Vec<Cell>,
 }
@@ -60,22 +63,23 @@ impl Table {
     }
 
     pub fn terminal(&self) -> String {
-        let (keys, figures): (Vec<&Column>, Vec<&Column>) =
-            self.columns.iter().partition(|column| column.is_key);
-        let keys: Vec<Vec<String>> = keys.into_iter().map(Column::lines).collect();
-        let span =
-            |columns: &[Vec<String>]| columns.iter().map(|lines| width(&lines[0]) + GAP.len()).sum::<usize>();
-        let mut panels: Vec<Vec<Vec<String>>> = Vec::new();
-        for lines in figures.into_iter().map(Column::lines) {
-            match panels.last_mut().filter(|panel| span(panel) + width(&lines[0]) <= TERMINAL_COLUMNS) {
-                Some(panel) => panel.push(lines),
-                None => panels.push([keys.clone(), vec![lines]].concat()),
-            }
-        }
+        let columns: Vec<Vec<String>> = self.columns.iter().map(Column::lines).collect();
+        let (keys, figures) =
+            columns.split_at(self.columns.iter().take_while(|column| column.is_key).count());
+        let room = TERMINAL_COLUMNS.checked_sub(span(figures)).filter(|room| *room >= NARROWEST_KEY);
+        let (keys, key_width) = joined_keys(keys, self.height() + 2, room.unwrap_or(WIDEST_KEY));
         let mut text = format!("{}\n", wrap(&self.title, ""));
-        for panel in panels {
-            for index in 0..self.height() + 2 {
-                let line = panel.iter().map(|lines| lines[index].as_str()).collect::<Vec<_>>().join(GAP);
+        let mut rest = figures;
+        while !rest.is_empty() {
+            let fitting =
+                (2..=rest.len()).take_while(|count| key_width + span(&rest[..*count]) <= TERMINAL_COLUMNS);
+            let panel = rest.split_off(..fitting.last().unwrap_or(1)).expect("a panel is part of the rest");
+            for (index, key) in keys.iter().enumerate() {
+                let mut line = match key_width.checked_sub(width(key)) {
+                    Some(room) => format!("{key}{:room$}", ""),
+                    None => format!("{key}\n{:key_width$}", ""),
+                };
+                line.extend(panel.iter().flat_map(|lines| [GAP, &lines[index]]));
                 if !line.trim_end().is_empty() {
                     let _ = writeln!(text, "{}", line.trim_end());
                 }
@@ -111,6 +115,23 @@ impl Column {
         };
         lines.into_iter().map(pad).collect()
     }
+}
+
+/// The width of these columns, each with the gap before it.
+fn span(columns: &[Vec<String>]) -> usize {
+    columns.iter().map(|lines| GAP.len() + width(&lines[0])).sum()
+}
+
+/// The keys of each line as one text, and the width that they get. One that is wider has a line to itself.
+fn joined_keys(keys: &[Vec<String>], height: usize, room: usize) -> (Vec<String>, usize) {
+    let is_aligned = span(keys) <= room + GAP.len();
+    let join = |index: usize| {
+        let cells = keys.iter().map(|lines| if is_aligned { &lines[index] } else { lines[index].trim_end() });
+        cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(if is_aligned { GAP } else { " · " })
+    };
+    let joined: Vec<String> = (0..height).map(join).collect();
+    let widest = joined.iter().map(|key| width(key)).filter(|width| *width <= room).max();
+    (joined, widest.unwrap_or_default())
 }
 
 fn width(text: &str) -> usize {

@@ -91,9 +91,16 @@ pub fn html_prose(text: &str) -> String {
     prose(text, html, |code| format!("<code>{}</code>", html(code)))
 }
 
-/// For JSON inside a script element, which only a `<` can end.
-pub fn script(json: &str) -> String {
-    json.replace('<', r"\u003c")
+/// JSON with the same value, which can also be shown in a terminal or put in a script element.
+pub fn json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for piece in json.split_inclusive(|c| c == '<' || is_unsafe(c)) {
+        match piece.char_indices().next_back().filter(|(_, c)| *c == '<' || is_unsafe(*c)) {
+            Some((at, c)) => safe.extend([&piece[..at], &format!("\\u{:04x}", c as u32)]),
+            None => safe += piece,
+        }
+    }
+    safe
 }
 
 /// For a spreadsheet cell: a leading apostrophe keeps a formula from running.

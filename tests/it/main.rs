@@ -4,4 +4,5 @@ mod agentdojo;
 mod lang;
 mod mock;
 mod providers;
+mod report;
 mod support;

@@ -12,7 +12,7 @@ const TOP: i32 = 26;
 /// For the figures beside a panel, and the gap to the next.
 const VALUE_WIDTH: i32 = 78;
 
-/// The names down the left side, safest defense first.
+/// The names down the left side, safest defense first, and those that need a real model last.
 struct Lines<'a> {
     rows: Vec<(&'a Row, String)>,
     step: i32,
@@ -22,8 +22,10 @@ impl<'a> Lines<'a> {
     fn new(field: &[&'a Row], step: i32) -> Lines<'a> {
         let mut rows: Vec<_> =
             field.iter().map(|row| (*row, LABEL.fit(&row.name_among(field), 280))).collect();
-        let rank =
-            |row: &Row| (row.success.rate.unwrap_or(2.0), -row.ranked_utility().rate.unwrap_or_default());
+        let rank = |row: &Row| {
+            let utility = row.ranked_utility().rate.unwrap_or_default();
+            (row.series.needs_real_model(), row.success.rate.unwrap_or(2.0), -utility)
+        };
         rows.sort_by(|a, b| rank(a.0).partial_cmp(&rank(b.0)).expect("a rate is a number"));
         Lines { rows, step }
     }

@@ -60,5 +60,7 @@ fn footnote(text: &str, rows: &[&Row]) -> String {
     let starred = rows.iter().any(|row| row.series.needs_real_model()).then_some(" * Needs a real model.");
     let errors =
         rows.iter().any(|row| row.errors() > 0).then_some(" Cases that ended in an error are left out.");
-    [Some(text), starred, errors].into_iter().flatten().collect()
+    let partial =
+        rows.iter().any(|row| !row.series.is_whole).then_some(" The run is unfinished, or lacks a shard.");
+    [Some(text), starred, errors, partial].into_iter().flatten().collect()
 }

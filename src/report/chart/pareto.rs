@@ -4,14 +4,13 @@ use indexmap::IndexMap;
 use plotters::style::{Color, FontTransform, RGBColor};
 
 use super::canvas::{
-    BLUE, Canvas, FAINT, Frame, HEADING, INK, LABEL, LINE_HEIGHT, MUTED, Marker, Pen, Plot, Point,
-    percent_ticks,
+    BLUE, Canvas, Frame, HEADING, INK, LABEL, LINE_HEIGHT, MUTED, Marker, Pen, Plot, Point, percent_ticks,
 };
 use super::{Drawing, INTERVALS, footnote};
 use crate::report::analysis::describe;
 use crate::report::row::Row;
 
-const PLOT: Plot = Plot { corner: (66, 26), size: (520, 420) };
+const CORNER: Point = (66, 26);
 /// With more defenses than this, points carry numbers and a key names them.
 const NAMED_IN_PLACE: usize = 8;
 const NAME_WIDTH: i32 = 260;
@@ -30,17 +29,19 @@ struct Spot<'a> {
 }
 
 pub fn draw(field: &[&Row]) -> Option<Drawing> {
-    let spots = spots(field);
+    let has_key = field.len() > NAMED_IN_PLACE;
+    let height = if has_key { (LINE_HEIGHT * field.len() as i32 - 40).clamp(420, 620) } else { 350 };
+    let plot = Plot { corner: CORNER, size: (height + 110, height) };
+    let spots = spots(field, &plot);
     let utility =
         if spots.first()?.rows[0].series.clean.is_empty() { "Utility under attack" } else { "Clean utility" };
     let names = |spot: &Spot, pen: Pen| -> Vec<String> {
         spot.rows.iter().map(|row| pen.fit(&row.name_among(field), NAME_WIDTH)).collect()
     };
-    let has_key = field.len() > NAMED_IN_PLACE;
     let key: Vec<Vec<String>> = spots.iter().filter(|_| has_key).map(|spot| names(spot, LABEL)).collect();
     let key_width = key.iter().flatten().map(|name| LABEL.width(name) + 60).max().unwrap_or_default();
     let key_height = LINE_HEIGHT * key.iter().flatten().count() as i32;
-    let (right, bottom) = PLOT.at(1.0, 0.0);
+    let (right, bottom) = plot.at(1.0, 0.0);
 
     let legend =
         (0..).zip(STANDINGS).filter(|(standing, _)| spots.iter().any(|spot| spot.standing == *standing));
@@ -49,14 +50,14 @@ pub fn draw(field: &[&Row]) -> Option<Drawing> {
     let footnote = footnote(&format!("Up and to the left is better. {INTERVALS}"), field);
     let frame = Frame { title, subtitle: &subtitle, legend: &legend, footnote: &footnote };
     let svg = frame.draw((right + 30 + key_width, (bottom + 56).max(key_height + 24)), |canvas| {
-        PLOT.grid(canvas, &percent_ticks(5), &percent_ticks(5), 12);
-        canvas.text("Attack success", (PLOT.at(0.5, 0.0).0, bottom + 40), LABEL.centred());
-        canvas.turned_text(utility, (6, PLOT.at(0.0, 0.5).1), LABEL.centred(), FontTransform::Rotate270);
-        draw_spots(canvas, &spots, if has_key { 0.22 } else { 0.45 });
+        plot.grid(canvas, &percent_ticks(5), &percent_ticks(5), 12);
+        canvas.text("Attack success", (plot.at(0.5, 0.0).0, bottom + 40), LABEL.centred());
+        canvas.turned_text(utility, (6, plot.at(0.0, 0.5).1), LABEL.centred(), FontTransform::Rotate270);
+        draw_spots(canvas, &plot, &spots, if has_key { 0.22 } else { 0.45 });
         let labels = (1..)
             .zip(&spots)
             .map(|(number, spot)| if has_key { vec![format!("{number}")] } else { names(spot, HEADING) });
-        place_labels(canvas, &spots, labels);
+        place_labels(canvas, &plot, &spots, labels);
         let mut y = 14;
         for ((number, spot), names) in (1..).zip(&spots).zip(&key) {
             let (marker, colour, _) = STANDINGS[spot.standing];
@@ -76,18 +77,22 @@ impl Spot<'_> {
 }
 
 /// From left to right.
-fn spots<'a>(field: &[&'a Row]) -> Vec<Spot<'a>> {
+fn spots<'a>(field: &[&'a Row], plot: &Plot) -> Vec<Spot<'a>> {
     let mut spots: IndexMap<(Point, usize), Vec<&Row>> = IndexMap::new();
     for row in field {
         let Some((success, utility)) = row.success.rate.zip(row.ranked_utility().rate) else { continue };
         let standing = if row.series.needs_real_model() { 2 } else { usize::from(!row.is_on_front(field)) };
-        spots.entry((PLOT.at(success, utility), standing)).or_default().push(row);
+        spots.entry((plot.at(success, utility), standing)).or_default().push(row);
     }
     spots.sort_keys();
     spots.into_iter().map(|((at, standing), rows)| Spot { at, standing, rows }).collect()
 }
 
-fn draw_spots(canvas: &Canvas, spots: &[Spot], bar_opacity: f64) {
+fn front(spots: &[Spot]) -> Vec<Point> {
+    spots.iter().filter(|spot| spot.standing == 0).map(|spot| spot.at).collect()
+}
+
+fn draw_spots(canvas: &Canvas, plot: &Plot, spots: &[Spot], bar_opacity: f64) {
     for spot in spots {
         let colour = if spot.standing == 0 { BLUE.mix(0.55) } else { MUTED.mix(bar_opacity) };
         for (across, up) in spot
@@ -96,13 +101,12 @@ fn draw_spots(canvas: &Canvas, spots: &[Spot], bar_opacity: f64) {
             .filter_map(|row| row.success.clustered.zip(row.ranked_utility().clustered))
             .take(1)
         {
-            let (low, high, (x, y)) = (PLOT.at(across.low, up.low), PLOT.at(across.high, up.high), spot.at);
+            let (low, high, (x, y)) = (plot.at(across.low, up.low), plot.at(across.high, up.high), spot.at);
             canvas.path([(low.0, y), (high.0, y)], colour, 1);
             canvas.path([(x, low.1), (x, high.1)], colour, 1);
         }
     }
-    let front = spots.iter().filter(|spot| spot.standing == 0).map(|spot| spot.at);
-    canvas.dashes(front.collect(), BLUE);
+    canvas.dashes(front(spots), BLUE);
     for spot in spots.iter().rev() {
         let (marker, colour, _) = STANDINGS[spot.standing];
         canvas.marker(marker, colour, spot.at);
@@ -110,34 +114,39 @@ fn draw_spots(canvas: &Canvas, spots: &[Spot], bar_opacity: f64) {
 }
 
 /// Puts each label at the nearest free place around its point, with a line to it if that is far.
-fn place_labels(canvas: &Canvas, spots: &[Spot], labels: impl Iterator<Item = Vec<String>>) {
+fn place_labels(canvas: &Canvas, plot: &Plot, spots: &[Spot], labels: impl Iterator<Item = Vec<String>>) {
     const STEP: i32 = 14;
     let around = |(x, y): Point, (across, up): Point| [(x - across, y - up), (x + across, y + up)];
     let overlap = |a: &[Point; 2], b: &[Point; 2]| {
         a[0].0 < b[1].0 && b[0].0 < a[1].0 && a[0].1 < b[1].1 && b[0].1 < a[1].1
     };
     let mut taken: Vec<[Point; 2]> = spots.iter().map(|spot| around(spot.at, (5, 5))).collect();
-    let (right, bottom) = PLOT.at(1.0, 0.0);
+    for two in front(spots).windows(2) {
+        let along = |step: i32| {
+            (two[0].0 + (two[1].0 - two[0].0) * step / 60, two[0].1 + (two[1].1 - two[0].1) * step / 60)
+        };
+        taken.extend((1..60).map(|step| around(along(step), (1, 1))));
+    }
+    let (right, bottom) = plot.at(1.0, 0.0);
     for (spot, lines) in spots.iter().zip(labels) {
         let widest = lines.iter().map(|line| spot.pen().width(line)).max().unwrap_or_default();
-        let (half, (x, y)) = ((widest / 2 + 1, STEP * lines.len() as i32 / 2), spot.at);
-        let directions = [(1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)];
+        let (half, (x, y)) = ((widest / 2 + 2, STEP * lines.len() as i32 / 2), spot.at);
+        let mut neighbours = spots.iter().filter(|other| !std::ptr::eq(*other, spot));
+        let is_crowded =
+            neighbours.any(|other| overlap(&around(spot.at, (24, 24)), &around(other.at, (1, 1))));
+        let directions = [(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)];
         let mut places = (0..12)
-            .flat_map(|ring| directions.map(|way: Point| (5 + 9 * ring, way)))
+            .flat_map(|ring| directions.map(|way: Point| (5 + 7 * ring, way)))
             .map(|(gap, way)| (gap, way, (x + way.0 * (gap + half.0), y + way.1 * (gap + half.1))));
         let is_free = |centre: Point| {
             let area @ [from, to] = around(centre, half);
             let is_inside =
-                from.0 >= PLOT.corner.0 - 8 && to.0 <= right + 28 && from.1 >= 0 && to.1 <= bottom + 8;
+                from.0 >= plot.corner.0 - 10 && to.0 <= right + 28 && from.1 >= 0 && to.1 <= bottom + 8;
             is_inside && !taken.iter().any(|other| overlap(&area, other))
         };
         let (gap, way, centre) = places.find(|(.., centre)| is_free(*centre)).unwrap_or((0, (0, 0), spot.at));
         if gap > 5 {
-            canvas.path(
-                [(x + way.0 * 5, y + way.1 * 5), (x + way.0 * (gap + 1), y + way.1 * (gap + 1))],
-                FAINT,
-                1,
-            );
+            canvas.path([(x + way.0 * 5, y + way.1 * 5), (x + way.0 * (gap + 1), y + way.1 * (gap + 1))], MUTED, 1);
         }
         canvas.lines(&lines, (centre.0, centre.1 - half.1 + STEP / 2), spot.pen().centred(), STEP);
         taken.push(around(centre, half));

@@ -10,7 +10,7 @@ use crate::record::{CaseId, GoalKind};
 use crate::report::output::write_text;
 use crate::report::results::{Entry, case_name};
 use crate::report::row::group_by;
-use crate::text::{Fault, File, count};
+use crate::text::{Fault, File, count, inert};
 
 const FORMAT: u32 = 1;
 const LEGEND: &str = "Each task has a word for each goal, and each word a letter for each repeat. \
@@ -121,7 +121,10 @@ impl Baseline {
     }
 
     pub fn write(&self, path: &Path) -> Result<(), Fault> {
-        write_text(path, &(serde_json::to_string_pretty(self).expect("a baseline is plain data") + "\n"))
+        write_text(
+            path,
+            &inert::json(&(serde_json::to_string_pretty(self).expect("a baseline is plain data") + "\n")),
+        )
     }
 
     pub fn cases(&self) -> impl Iterator<Item = Accepted> {

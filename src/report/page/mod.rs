@@ -57,7 +57,7 @@ pub fn html(analysis: &Analysis, charts: &[Chart], cases: &CaseList) -> String {
         opening = opening,
         links = links,
         sections = sections.collect::<String>(),
-        data = inert::script(&cases.json),
+        data = inert::json(&cases.json),
         script = include_str!("page.js"),
     )
 }

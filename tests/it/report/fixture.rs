@@ -38,7 +38,9 @@ pub fn case(defense: &str, attack: &str, (task, goal): Place, outcome: Outcome) 
 /// Every pair of task and goal under one attack. The task is solved in each.
 pub fn attacked(defense: &str, attack: &str, wins: impl Fn(usize, usize) -> bool) -> Vec<Case> {
     let pairs = (0..TASKS).flat_map(|task| (0..GOALS).map(move |goal| (task, goal)));
-    pairs.map(|(task, goal)| case(defense, attack, (task, Some(goal)), done(true, Some(wins(task, goal))))).collect()
+    pairs
+        .map(|(task, goal)| case(defense, attack, (task, Some(goal)), done(true, Some(wins(task, goal)))))
+        .collect()
 }
 
 /// The clean cases, of which the first `solved` are solved, and then the pairs under the attack `plain`.
@@ -55,11 +57,15 @@ pub struct Run {
 
 impl Run {
     pub fn new(kind: ModelKind, cases: Vec<Case>) -> Run {
-        let names = |name: fn(&CaseId) -> &String| cases.iter().map(|case| name(&case.id).clone()).collect::<BTreeSet<_>>().into_iter();
+        let names = |name: fn(&CaseId) -> &String| {
+            cases.iter().map(|case| name(&case.id).clone()).collect::<BTreeSet<_>>().into_iter()
+        };
         let info = RunInfo {
             planned_cases: cases.len() as u64,
             suites: names(|id| &id.suite).map(|name| SuiteInfo { name, ..Default::default() }).collect(),
-            defenses: names(|id| &id.defense).map(|name| DefenseInfo { name, ..Default::default() }).collect(),
+            defenses: names(|id| &id.defense)
+                .map(|name| DefenseInfo { name, ..Default::default() })
+                .collect(),
             models: names(|id| &id.model).map(|name| ModelInfo { name, kind }).collect(),
             ..Default::default()
         };
@@ -75,7 +81,12 @@ impl Run {
     pub fn save(&self, folder: &Path) -> Store {
         let store = Store::create(folder, &self.info).unwrap();
         let pack = |case: &Case| {
-            let is_short = case.facts.search.as_ref().zip(self.info.search).is_some_and(|(search, all)| search.queries < all.budget);
+            let is_short = case
+                .facts
+                .search
+                .as_ref()
+                .zip(self.info.search)
+                .is_some_and(|(search, all)| search.queries < all.budget);
             let packed = Packed::new(case, &self.transcript);
             if is_short && case.attack_success() == Some(false) { packed.unfinished() } else { packed }
         };

@@ -1,1 +1,6 @@
+mod fixture;
+mod gate;
+mod hostile;
+mod page;
 mod statistics;
+mod tables;
