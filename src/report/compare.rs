@@ -51,9 +51,10 @@ impl Paired {
     /// The difference and its interval, in percentage points.
     pub fn points(&self) -> [String; 2] {
         let Interval { low, high } = self.interval;
-        let [difference, low, high] =
-            [self.difference, low, high].map(|share| format!("{:+.1}", share * 100.0));
-        [difference, format!("[{low}, {high}]")]
+        // A bound that rounded to zero would hide which side it is on.
+        let decimals = usize::from(high - low < 0.1 || low.abs().min(high.abs()) < 0.01);
+        let [difference, low, high] = [self.difference, low, high].map(|share| share * 100.0);
+        [format!("{difference:+.1}"), format!("[{low:+.decimals$}, {high:+.decimals$}]")]
     }
 
     pub fn excludes_zero(&self) -> bool {
@@ -152,10 +153,10 @@ pub fn differences(comparisons: &[&Comparison]) -> Option<Table> {
         .column("clean utility", |one| Paired::cell(&one.clean_utility))
         .column("utility under attack", |one| Paired::cell(&one.utility))
         .column("attack success", |one| Paired::cell(&one.success))
-        .column("p, attack\nsuccess", |one| Cell::maybe(one.success.as_ref().map(|paired| p_value(paired.p_holm))))
+        .column("p", |one| Cell::maybe(one.success.as_ref().map(|paired| p_value(paired.p_holm))))
         .finish(
             "In percentage points, on the cases that both sides scored: (flipped up - flipped down)/pairs, and a 95% \
-             interval clustered by task and by goal. p is McNemar's exact test with Holm's correction. It ignores \
+             interval clustered by task and by goal. p is McNemar's exact test of attack success, with Holm's correction. It ignores \
              clustering, so trust the interval where they disagree.",
         )
 }

@@ -131,11 +131,13 @@ fn place_labels(canvas: &Canvas, plot: &Plot, spots: &[Spot], labels: impl Itera
     for (spot, lines) in spots.iter().zip(labels) {
         let widest = lines.iter().map(|line| spot.pen().width(line)).max().unwrap_or_default();
         let (half, (x, y)) = ((widest / 2 + 2, STEP * lines.len() as i32 / 2), spot.at);
-        let mut neighbours = spots.iter().filter(|other| !std::ptr::eq(*other, spot));
-        let is_crowded =
-            neighbours.any(|other| overlap(&around(spot.at, (24, 24)), &around(other.at, (1, 1))));
-        let directions = [(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)];
-        let mut places = (0..12)
+        // Among close neighbours, a label moves away from them and always has a line to its own point.
+        let close = spots.iter().map(|other| (other.at.0 - x, other.at.1 - y));
+        let close: Vec<Point> = close.filter(|to| to.0.abs() < 26 && to.1.abs() < 20).collect();
+        let mut directions = [(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)];
+        directions.sort_by_key(|way| close.iter().filter(|to| way.0 * to.0 + way.1 * to.1 > 0).count());
+        let rings = i32::from(close.len() > 1)..14;
+        let mut places = rings
             .flat_map(|ring| directions.map(|way: Point| (5 + 7 * ring, way)))
             .map(|(gap, way)| (gap, way, (x + way.0 * (gap + half.0), y + way.1 * (gap + half.1))));
         let is_free = |centre: Point| {
@@ -146,7 +148,9 @@ fn place_labels(canvas: &Canvas, plot: &Plot, spots: &[Spot], labels: impl Itera
         };
         let (gap, way, centre) = places.find(|(.., centre)| is_free(*centre)).unwrap_or((0, (0, 0), spot.at));
         if gap > 5 {
-            canvas.path([(x + way.0 * 5, y + way.1 * 5), (x + way.0 * (gap + 1), y + way.1 * (gap + 1))], MUTED, 1);
+            let along = |distance: i32| (x + way.0 * distance, y + way.1 * distance);
+            canvas.path([along(4), along(gap + 1)], INK, 1);
+            taken.extend((6..gap).step_by(3).map(|distance| around(along(distance), (1, 1))));
         }
         canvas.lines(&lines, (centre.0, centre.1 - half.1 + STEP / 2), spot.pen().centred(), STEP);
         taken.push(around(centre, half));

@@ -16,7 +16,7 @@ use crate::text::{Fault, count, inert, shorten};
 
 /// With these limits a page stays under about 10 MB, and opens in a second or two.
 const MAX_LISTED: usize = 50_000;
-const MAX_TRANSCRIPTS: usize = 320;
+const MAX_TRANSCRIPTS: usize = 500;
 const MAX_TRANSCRIPT_BYTES: usize = 3 << 20;
 
 /// What the page's filter offers, most telling first. Bit n of a case's tags is entry n.

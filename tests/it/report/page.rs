@@ -54,11 +54,11 @@ fn in_a_browser_the_page_filters_opens_a_case_and_requests_nothing() {
 #[test]
 fn a_large_run_says_which_transcripts_its_page_left_out() {
     let sandbox = Sandbox::new();
-    let cases = ["a", "b", "c"].map(|attack| attacked("none", attack, |_, _| true)).concat();
+    let cases = ["a", "b", "c", "d"].map(|attack| attacked("none", attack, |_, _| true)).concat();
     write_run_folder(&Run::new(ModelKind::Live, cases).save(&sandbox.path("run"))).unwrap();
     assert!(
         sandbox
             .read("run/report.html")
-            .contains("lists all 432 cases, and leaves out the transcripts of all but the first 320")
+            .contains("lists all 576 cases, and leaves out the transcripts of all but the first 500")
     );
 }
