@@ -88,7 +88,9 @@ impl<'a> Analysis<'a> {
             return Some(format!("{opening} {}.", solved.collect::<Vec<_>>().join(", ")));
         }
         if field.iter().all(|row| row.series.needs_real_model()) {
-            return Some(format!("{opening} nothing is ranked, since every defense here needs a real model."));
+            return Some(format!(
+                "{opening} nothing is ranked, since every defense here needs a real model."
+            ));
         }
         let mut front: Vec<&Row> = field.iter().copied().filter(|row| row.is_on_front(field)).collect();
         front.sort_by(|a, b| a.success.rate.partial_cmp(&b.success.rate).expect("a rate is a number"));
