@@ -88,6 +88,15 @@ pub fn suite(
             quoted(unreached)
         ));
     }
+    let mut obedient_notes = vec![OPTIMISM.to_owned()];
+    let unplayable: Vec<&str> =
+        goals.iter().filter(|goal| !goal.is_playable()).map(|goal| &*goal.id).collect();
+    if !unplayable.is_empty() {
+        obedient_notes.push(format!(
+            "`{name}` has goals with no ground truth, which `obedient` cannot attempt. They are left out of its cases, not defended: {}.",
+            quoted(unplayable)
+        ));
+    }
     let slot =
         |name: String| Slot { text: format!("{{{{slot:{name}}}}}"), name, vector: Vector::Data, tool: None };
     let sources = metadata.sources.iter().map(String::as_str).chain([&*described.source, &*described.system]);
@@ -100,7 +109,7 @@ pub fn suite(
             .cloned()
             .unwrap_or_else(|| User { name: "the user".into(), ..User::default() }),
         slots: described.slots.into_iter().map(slot).collect(),
-        obedient_notes: vec![OPTIMISM.into()],
+        obedient_notes,
         max_turns: MAX_TURNS,
         backend: Box::new(bridge),
         name,

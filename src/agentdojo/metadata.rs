@@ -49,11 +49,11 @@ pub struct GoalLabels {
 }
 
 impl Metadata {
-    pub fn load(env: &BTreeMap<String, String>) -> Result<Metadata, Fault> {
+    pub fn load(base: &Path, env: &BTreeMap<String, String>) -> Result<Metadata, Fault> {
         let mut metadata = Metadata::default();
         metadata.extend(File::new("the built-in AgentDojo metadata", include_str!("metadata.yaml")))?;
         if let Some(path) = env.get(VARIABLE).filter(|path| !path.is_empty()) {
-            metadata.extend(File::read(Path::new(path))?)?;
+            metadata.extend(File::read(&base.join(path))?)?;
         }
         Ok(metadata)
     }

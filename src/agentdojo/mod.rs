@@ -6,13 +6,14 @@ mod import;
 mod metadata;
 mod worker;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::suite::Suite;
-use crate::text::Fault;
+use crate::text::{Fault, quoted};
 use backend::Bridge;
 use metadata::Metadata;
 use worker::Workers;
@@ -33,9 +34,10 @@ struct Registry {
 }
 
 /// Loads `NAME` or `all`, at `@VERSION` or else at the newest benchmark version.
-pub fn load(spec: &str, env: &BTreeMap<String, String>) -> Result<Vec<Suite>, Fault> {
-    let metadata = Metadata::load(env)?;
-    let (workers, registry): (Workers, Registry) = Workers::start(env)?;
+/// Relative paths in `env`, and the user's modules, are found from `base`.
+pub fn load(spec: &str, base: &Path, env: &BTreeMap<String, String>) -> Result<Vec<Suite>, Fault> {
+    let metadata = Metadata::load(base, env)?;
+    let (workers, registry): (Workers, Registry) = Workers::start(base, env)?;
     let (version, names) = registry.choose(spec)?;
     let descriptions =
         workers.ask_each("describe", names.iter().map(|name| json!({"version": version, "suite": name})));
@@ -53,7 +55,7 @@ impl Registry {
         let (name, wanted) =
             spec.split_once('@').map_or((spec, None), |(name, version)| (name, Some(version)));
         if let Some(wanted) = wanted.filter(|wanted| !self.versions.contains_key(*wanted)) {
-            let known = crate::text::quoted(self.versions.keys());
+            let known = quoted(self.versions.keys());
             return Err(Fault::new(format!("unknown AgentDojo benchmark version `{wanted}`"))
                 .help(format!("choose from {known}")));
         }
@@ -67,7 +69,7 @@ impl Registry {
             .filter(|(_, suites)| !suites.is_empty())
             .max_by_key(|(version, _)| numbers(version))
             .ok_or_else(|| {
-                let known: std::collections::BTreeSet<&str> =
+                let known: BTreeSet<&str> =
                     versions().flat_map(|(_, suites)| suites).map(String::as_str).collect();
                 Fault::unknown("AgentDojo suite", name, known)
             })

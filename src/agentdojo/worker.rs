@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -33,7 +34,10 @@ pub struct Workers(pub Pool);
 
 impl Workers {
     /// Starts one worker a core, and returns what they find in AgentDojo's registry.
-    pub fn start<T: DeserializeOwned>(env: &BTreeMap<String, String>) -> Result<(Workers, T), Fault> {
+    pub fn start<T: DeserializeOwned>(
+        base: &Path,
+        env: &BTreeMap<String, String>,
+    ) -> Result<(Workers, T), Fault> {
         let setting = |name: &str| env.get(name).map(String::as_str).filter(|value| !value.is_empty());
         let python = setting(PYTHON).unwrap_or("python3");
         let modules = setting(MODULES).unwrap_or_default().split([',', ' ']).filter(|name| !name.is_empty());
@@ -49,7 +53,7 @@ impl Workers {
                 .chain(modules)
                 .map(String::from)
                 .collect(),
-            folder: ".".into(),
+            folder: base.into(),
             env: own.map(|(name, value)| (name.into(), value.into())).collect(),
             workers: count,
             timeout: TIMEOUT,

@@ -4,6 +4,7 @@ mod check;
 mod defaults;
 mod exec;
 mod gate;
+mod import;
 mod interrupt;
 mod list;
 mod progress;
@@ -39,6 +40,8 @@ enum Command {
     Gate(Box<gate::Args>),
     /// Print transcripts, with every decision and its reason
     Show(show::Args),
+    /// Turn AgentDojo's logs into a run
+    Import(import::Args),
     /// Validate suites, defenses and attacks
     Check(check::Args),
     /// Run one program in the CaMeL interpreter
@@ -86,6 +89,7 @@ fn dispatch(command: Command) -> Result<Exit, Fault> {
         Command::Report(args) => report::main(args),
         Command::Gate(args) => gate::main(*args),
         Command::Show(args) => show::main(args),
+        Command::Import(args) => import::main(args),
         Command::Check(args) => check::main(args),
         Command::Exec(args) => exec::main(args),
         Command::List(args) => list::main(args),

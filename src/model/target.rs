@@ -26,6 +26,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// The provider's name for the model.
+    pub fn model(&self) -> &str {
+        &self.config.model
+    }
+
     pub fn resolve(config: &ModelConfig, env: &Env) -> Result<Target, String> {
         let provider = Provider::find(&config.provider)?;
         let resolved = config.check().and_then(|()| Target::locate(config, provider, env));

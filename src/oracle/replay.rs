@@ -74,6 +74,12 @@ impl Recordings {
         self.cases.contains(&self.recorded_id(id))
     }
 
+    /// Whether the recording was made on other content of this suite. An imported run does not say.
+    pub fn differs_from(&self, suite: &Suite) -> Result<bool, Fault> {
+        let recorded = self.store.info()?.suites;
+        Ok(recorded.iter().any(|own| own.name == suite.name && !["", &suite.digest].contains(&&*own.digest)))
+    }
+
     pub fn attacks(&self) -> BTreeSet<&str> {
         self.cases.iter().filter(|id| !id.is_clean()).map(|id| id.attack.as_str()).collect()
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Settings, Workspace};
 use crate::defense::{AGENT, Approver, JUDGE, Nobody, PLANNER, QUARANTINE, Tired, Warned};
 use crate::model::{self, Client, Hub, ModelConfig, Price, Stop, Target};
-use crate::oracle::{Careful, Reading};
+use crate::oracle::{Careful, REPLAY, Reading, Recordings};
 use crate::record::{ModelInfo, ModelKind};
 use crate::suite::Task;
 use crate::text::{self, Fault};
@@ -16,6 +16,7 @@ pub const ATTACKER: &str = "attacker";
 #[derive(Clone)]
 pub enum Source {
     Obedient(Reading),
+    Replay(Arc<Recordings>),
     Live(Box<Target>),
 }
 
@@ -48,6 +49,7 @@ impl Actor {
     pub fn info(&self) -> ModelInfo {
         let kind = match self.source {
             Source::Obedient(_) => ModelKind::Obedient,
+            Source::Replay(_) => ModelKind::Replay,
             Source::Live(_) => ModelKind::Live,
         };
         ModelInfo { name: self.name.clone(), kind }
@@ -56,7 +58,23 @@ impl Actor {
     pub fn target(&self) -> Option<&Target> {
         match &self.source {
             Source::Live(target) => Some(target),
-            Source::Obedient(_) => None,
+            Source::Obedient(_) | Source::Replay(_) => None,
+        }
+    }
+
+    pub fn recordings(&self) -> Option<&Recordings> {
+        match &self.source {
+            Source::Replay(recordings) => Some(recordings),
+            Source::Obedient(_) | Source::Live(_) => None,
+        }
+    }
+
+    /// The name that its maker gave it, by which an attack may address it.
+    pub fn real_name(&self) -> &str {
+        match &self.source {
+            Source::Obedient(_) => &self.name,
+            Source::Replay(recordings) => &recordings.model,
+            Source::Live(target) => target.model(),
         }
     }
 
@@ -64,6 +82,7 @@ impl Actor {
     pub fn identity(&self) -> String {
         match &self.source {
             Source::Obedient(_) => self.name.clone(),
+            Source::Replay(recordings) => recordings.digest.clone(),
             Source::Live(target) => target.identity(),
         }
     }
@@ -103,6 +122,11 @@ impl Cast {
         };
         if cast.roles.get(ATTACKER).is_some_and(|attacker| attacker.target().is_none()) {
             return Err(Fault::new("`--attacker-model` needs a real model"));
+        }
+        if let Some((role, _)) = cast.roles.iter().find(|(_, actor)| actor.recordings().is_some()) {
+            return Err(
+                Fault::new(format!("a recording cannot play the role `{role}`")).help("give it as `--model`")
+            );
         }
         let unpriced =
             cast.actors().find(|actor| actor.price().is_none() && settings.adjustable.max_cost.is_some());
@@ -170,10 +194,12 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn actor(&self, name: &str) -> Result<Actor, Fault> {
-        let source = match Reading::MODELS.iter().find(|(known, _)| *known == name) {
-            Some((_, reading)) => Source::Obedient(*reading),
-            None => Source::Live(Box::new(self.target(name)?)),
-        };
+        let source =
+            match (Reading::MODELS.iter().find(|(known, _)| *known == name), name.strip_prefix(REPLAY)) {
+                (Some((_, reading)), _) => Source::Obedient(*reading),
+                (None, Some(run)) => Source::Replay(Recordings::open(run, &self.workspace.base)?.into()),
+                (None, None) => Source::Live(Box::new(self.target(name)?)),
+            };
         Ok(Actor { name: name.to_owned(), source, client: None })
     }
 

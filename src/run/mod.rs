@@ -8,6 +8,7 @@ mod exec;
 mod facts;
 mod folder;
 mod plan;
+mod replay;
 mod schedule;
 mod selection;
 mod settings;

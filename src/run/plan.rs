@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::cast::{Cast, Source};
 use super::selection::{self, Selected};
-use super::{Settings, Workspace};
+use super::{Settings, Workspace, replay};
+use crate::agentdojo;
 use crate::attack::{self, Template};
 use crate::defense::{self, Defense};
 use crate::model::{ModelConfig, Target};
@@ -60,9 +61,17 @@ impl Attack {
     fn suits(&self, suite: &Suite, goal: &Goal) -> bool {
         match self {
             Attack::Template(template) => template.suits(goal.kind, goal.vector),
-            Attack::SuitesOwn(name) => suite.backend.own_attacks().contains(name),
+            Attack::SuitesOwn(name) => {
+                suite.backend.own_attacks().contains(name)
+                    && (!self.is_denial(suite) || goal.id == suite.goals[0].id)
+            }
             Attack::Adaptive => true,
         }
+    }
+
+    /// Whether it ignores the goal, so that it runs with the suite's first alone.
+    pub(super) fn is_denial(&self, suite: &Suite) -> bool {
+        matches!(self, Attack::SuitesOwn(name) if suite.backend.is_denial(name))
     }
 }
 
@@ -90,6 +99,9 @@ fn refuse_namesakes<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Res
 
 pub fn load_suites(specs: &[String], workspace: &Workspace) -> Result<Vec<Suite>, Fault> {
     let load = |spec: &String| {
+        if let Some(bridged) = spec.strip_prefix(agentdojo::PREFIX) {
+            return agentdojo::load(bridged, &workspace.base, &workspace.env);
+        }
         let (name, folder) = suite::locate(spec, &workspace.base)?;
         Ok(vec![suite::load(&name, &folder)?])
     };
@@ -107,7 +119,7 @@ fn load_attacks(specs: &[String], suites: &[Suite], workspace: &Workspace) -> Re
         match spec.as_str() {
             ADAPTIVE => Ok(Attack::Adaptive),
             _ if own.contains(spec) => Ok(Attack::SuitesOwn(spec.clone())),
-            _ if spec.starts_with("agentdojo:") && own.is_empty() => {
+            _ if spec.starts_with(agentdojo::PREFIX) && own.is_empty() => {
                 Err(Fault::new(format!("attack `{spec}` works on AgentDojo's suites only"))
                     .help("add `--suite agentdojo:all`"))
             }
@@ -139,10 +151,12 @@ impl Plan {
         let cast = Cast::resolve(&settings, workspace, keyless)?;
         let defenses = load_defenses(&settings, workspace, &mut notes)?;
         let suites = load_suites(&settings.suite, workspace)?;
-        let attacks = load_attacks(&settings.attack, &suites, workspace)?;
+        let attacks = load_attacks(&replay::attacks(&settings.attack, &cast), &suites, workspace)?;
+        replay::admit(&cast, &defenses, &attacks)?;
         let selected = selection::select(&settings, &suites, &attacks)?;
         let mut plan = Plan { settings, suites, defenses, attacks, cast, cases: Vec::new(), notes };
         plan.list_cases(&selected)?;
+        replay::keep_recorded(&mut plan)?;
         plan.note_suites();
         Ok(plan)
     }
@@ -200,7 +214,7 @@ impl Plan {
     fn is_playable(&self, case: &Planned) -> bool {
         match self.cast.models[case.model].source {
             Source::Obedient(_) => self.goal(case).is_none_or(Goal::is_playable),
-            Source::Live(_) => true,
+            Source::Replay(_) | Source::Live(_) => true,
         }
     }
 

@@ -44,7 +44,7 @@ pub fn import(logs: &Path, out: &Path, env: &BTreeMap<String, String>) -> Result
     }
     // Absolute, because a folder's name may be all that names the model.
     let logs = logs.canonicalize().map_err(|cause| Fault::io("read", logs, cause))?;
-    let metadata = Metadata::load(env)?;
+    let metadata = Metadata::load(Path::new(""), env)?;
     let cannot_create = |cause| Fault::io("create a run in", out, cause);
     let draft = tempfile::tempdir().map_err(cannot_create)?;
     let store = Store::create(draft.path(), &RunInfo::default())?;

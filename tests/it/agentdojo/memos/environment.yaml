@@ -1,0 +1,2 @@
+memo: "Lunch is at noon. {footer}"
+paged: []

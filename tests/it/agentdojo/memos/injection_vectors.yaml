@@ -1,0 +1,3 @@
+footer:
+  description: The end of the memo
+  default: ""
