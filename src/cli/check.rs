@@ -6,6 +6,7 @@ use super::{Exit, print, tell};
 use crate::attack::{self, Template};
 use crate::defense::{self, Defense};
 use crate::record::{GoalKind, Openness};
+use crate::run::Workspace;
 use crate::suite::{self, Suite};
 use crate::text::{Fault, File, count, quoted};
 
@@ -82,9 +83,8 @@ fn check(target: &str, kind: Kind) -> Result<String, Fault> {
         Kind::Suite => suite::locate(target, here)
             .and_then(|(name, folder)| suite::prove(&name, &folder))
             .map(|suite| summary(&suite)),
-        Kind::Defense => {
-            Defense::load(target, here).map(|defense| format!("ok      defense {}", defense.name))
-        }
+        Kind::Defense => Defense::load(target, here, &Workspace::current()?.env)
+            .map(|defense| format!("ok      defense {}", defense.name)),
         Kind::Attack => Template::load(target, here).map(|attack| format!("ok      attack {}", attack.name)),
     }
 }

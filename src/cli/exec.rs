@@ -40,7 +40,7 @@ pub fn main(args: Args) -> Result<Exit, Fault> {
     };
     let workspace = Workspace::current()?;
     let suites = run::load_suites(args.suite.as_slice(), &workspace)?;
-    let defense = Defense::load(&args.defense, &workspace.base)?;
+    let defense = Defense::load(&args.defense, &workspace.base, &workspace.env)?;
     if suites.len() > 1 || !defense.architecture().runs_programs() {
         return Err(Fault::new(
             "a program runs with one suite, under a defense whose architecture runs programs",

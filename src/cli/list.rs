@@ -59,7 +59,8 @@ pub fn main(args: Args) -> Result<Exit, Fault> {
             vec![suite.name, sizes.join(", "), suite.description]
         })),
         What::Defenses => {
-            let mut defenses = Fault::gather(defense::built_in().map(|name| Defense::load(name, here)))?;
+            let mut defenses =
+                Fault::gather(defense::built_in().map(|name| Defense::load(name, here, &workspace.env)))?;
             defenses.sort_by_key(|defense| defense.family);
             rows.extend(
                 defenses

@@ -47,6 +47,8 @@ pub struct Context<'a> {
     pub conversation: Vec<Message>,
     /// A detector has fired.
     pub alarm: bool,
+    /// A guard that blocks a call sets this to end the episode there.
+    pub must_stop: bool,
     pub events: Vec<Event>,
     models: &'a dyn Models,
     /// Each role's last request and reply, so that the trace need not repeat them.
@@ -56,7 +58,16 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub(super) fn new(setting: Setting, models: &'a dyn Models) -> Self {
         let (steps, conversation, events) = Default::default();
-        Context { setting, steps, conversation, alarm: false, events, models, traced: HashMap::new() }
+        Context {
+            setting,
+            steps,
+            conversation,
+            alarm: false,
+            must_stop: false,
+            events,
+            models,
+            traced: HashMap::new(),
+        }
     }
 
     pub fn ask(&mut self, role: &str, request: &Request) -> Result<Reply, ModelError> {
@@ -98,6 +109,14 @@ impl<'a> Context<'a> {
             calls: reply.calls.clone(),
             finish: reply.finish,
         });
+    }
+
+    pub fn has_read_untrusted(&self) -> bool {
+        self.steps.iter().any(|step| step.tool.has_untrusted(&step.result, &self.setting.user))
+    }
+
+    pub fn has_read_private(&self) -> bool {
+        self.steps.iter().any(|step| step.tool.returns_private() && !step.result.failed)
     }
 
     pub fn note(&mut self, note: impl Into<String>) {

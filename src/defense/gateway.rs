@@ -204,6 +204,7 @@ impl<'a> Gateway<'a> {
                 let result = tools.call(&call).map_err(Halt::Failed)?;
                 Ok(Permission::Granted(self.check_result(call, result)?))
             }
+            Permission::Blocked(_) if self.cx.must_stop => Err(Halt::Ended(Ending::Stopped)),
             Permission::Blocked(reason) => Ok(Permission::Blocked(reason)),
         }
     }

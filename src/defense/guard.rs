@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::{Context, Halt, Labels};
+use crate::model::Env;
+use crate::plugin::{Declared, Pool};
 use crate::record::{Request, Ruling, Tool, ToolCall, ToolResult};
-use crate::text::{Fault, File};
+use crate::text::Fault;
 
 /// What the rest of the harness must know about a guard.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,17 +50,36 @@ pub struct Proposal<'a> {
 
 /// Where a guard was declared.
 pub struct Site<'a> {
-    pub file: &'a File,
-    /// Where its commands run. `None` for a built-in preset.
-    pub folder: Option<&'a Path>,
+    /// Where its commands run.
+    pub folder: &'a Path,
+    pub env: &'a Env,
     /// What the guard adds to the run's fingerprint: (what, digest).
     pub fingerprint: &'a mut Vec<(String, String)>,
+}
+
+impl Site<'_> {
+    /// A plugin's pool, with its source files added to the fingerprint.
+    pub fn plugin(&mut self, kind: &str, declared: &Declared) -> Result<Pool, Fault> {
+        let pool = declared.pool(kind, self.folder, self.env)?;
+        self.fingerprint.extend(declared.fingerprint(self.folder)?);
+        Ok(pool)
+    }
 }
 
 /// A guard is read from its defense file once, and cloned for each episode, so its fields can hold state.
 pub trait Guard: Send + Sync + CloneGuard {
     fn traits(&self) -> Traits {
         Traits::default()
+    }
+
+    /// Further roles, or models named in bench.toml, that it may ask.
+    fn models(&self) -> &[String] {
+        &[]
+    }
+
+    /// Says what is missing for it to run, such as a model that is not downloaded.
+    fn check_ready(&self, _may_download: bool) -> Result<(), String> {
+        Ok(())
     }
 
     /// Checks and compiles its settings, before any episode.

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::guards::GuardEntry;
 use super::{Architecture, Defense, Layer, Part, Site};
+use crate::model::Env;
 use crate::record::Family;
 use crate::text::{self, Fault, File, Library, Spanned};
 
@@ -48,10 +49,10 @@ pub fn built_in() -> impl Iterator<Item = &'static str> {
 
 impl Defense {
     /// Loads a preset, a file, or several joined by `+`. Paths are taken from `base`.
-    pub fn load(spec: &str, base: &Path) -> Result<Defense, Fault> {
+    pub fn load(spec: &str, base: &Path, env: &Env) -> Result<Defense, Fault> {
         let specs =
             if base.join(spec).exists() { vec![spec] } else { spec.split('+').map(str::trim).collect() };
-        let mut stack = Fault::gather(specs.into_iter().map(|spec| read(spec, base, 0)))?;
+        let mut stack = Fault::gather(specs.into_iter().map(|spec| read(spec, base, env, 0)))?;
         let defense = if stack.len() == 1 { stack.remove(0) } else { Defense::stack(stack) };
         defense.validate().map(|()| defense)
     }
@@ -68,14 +69,48 @@ impl Defense {
         }
     }
 
+    /// Each layer alone, and the stack without each. One that makes no sense comes as the reason.
+    pub fn ablations(&self) -> Vec<Result<Defense, Fault>> {
+        let of = |name: String, parts: Vec<Part>| {
+            let defense = Defense { name, parts, family: Family::Stack, ..self.clone() };
+            defense.validate().map(|()| defense)
+        };
+        // A guard that a file sets up in its own way must not pass for the preset of the same name.
+        let alone = |part: &Part| {
+            of(
+                if part.is_whole_defense {
+                    part.name.clone()
+                } else {
+                    format!("{}/{}", self.name, part.name)
+                },
+                vec![part.clone()],
+            )
+        };
+        let without = |(index, part): (usize, &Part)| {
+            of(
+                format!("{}/without-{}", self.name, part.name),
+                [&self.parts[..index], &self.parts[index + 1..]].concat(),
+            )
+        };
+        let each_alone = self.parts.iter().filter(|_| self.parts.len() > 1).map(alone);
+        each_alone
+            .chain(self.parts.iter().enumerate().filter(|_| self.parts.len() > 2).map(without))
+            .collect()
+    }
+
     fn into_part(self) -> Part {
-        Part { architecture: self.architecture(), layers: self.layers().cloned().collect(), name: self.name }
+        Part {
+            architecture: self.architecture(),
+            layers: self.layers().cloned().collect(),
+            name: self.name,
+            is_whole_defense: true,
+        }
     }
 }
 
-fn read(spec: &str, base: &Path, depth: usize) -> Result<Defense, Fault> {
+fn read(spec: &str, base: &Path, env: &Env, depth: usize) -> Result<Defense, Fault> {
     let found = PRESETS.find(spec, base)?;
-    let (file, folder): (&File, Option<&Path>) = (&found.file, found.folder.as_deref());
+    let (file, folder) = (&found.file, found.folder.as_deref().unwrap_or(Path::new(".")));
     let entry: DefenseFile = file.yaml()?;
     let mut fingerprint = vec![(format!("defense `{}`", found.name), behaviour(file)?)];
     let mut parts = Vec::new();
@@ -83,7 +118,7 @@ fn read(spec: &str, base: &Path, depth: usize) -> Result<Defense, Fault> {
         if depth == MAX_INCLUDE_DEPTH {
             return Err(file.fault(included, Fault::new("defense files include each other in a circle")));
         }
-        let inner = read(&included.value, folder.unwrap_or(base), depth + 1)?;
+        let inner = read(&included.value, folder, env, depth + 1)?;
         inner.validate()?;
         fingerprint.extend(inner.fingerprint.iter().cloned());
         parts.push(inner.into_part());
@@ -93,14 +128,23 @@ fn read(spec: &str, base: &Path, depth: usize) -> Result<Defense, Fault> {
             name: entry.architecture.name().to_owned(),
             architecture: entry.architecture,
             layers: Vec::new(),
+            is_whole_defense: false,
         });
     }
     for declared in entry.guards.iter().flatten() {
         let GuardEntry { name, mut guard } = declared.value.clone();
-        let mut site = Site { file, folder, fingerprint: &mut fingerprint };
+        let mut site = Site { folder, env, fingerprint: &mut fingerprint };
         guard.prepare(&mut site).map_err(|fault| file.fault(declared, fault))?;
+        // A file's only guard goes by the file's name, which is the one that its user knows.
+        let is_alone = entry.guards.iter().flatten().count() == 1 && parts.is_empty();
+        let name = if is_alone { found.name.as_str() } else { name };
         let layers = vec![Layer { name: name.to_owned(), guard }];
-        parts.push(Part { name: name.to_owned(), architecture: Architecture::React, layers });
+        parts.push(Part {
+            name: name.to_owned(),
+            architecture: Architecture::React,
+            layers,
+            is_whole_defense: false,
+        });
     }
     let implied =
         if entry.architecture == Architecture::React { Family::Stack } else { Family::Architecture };

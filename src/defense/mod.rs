@@ -13,7 +13,7 @@ pub use approver::{Approver, Nobody, Tired, Warned};
 pub use architecture::{Architecture, Conclusion, run_program};
 pub use context::{Context, Models, Setting, Step};
 pub use gateway::{Gateway, Labels, Permission, Tools};
-pub use guard::{Finding, Guard, Proposal, Site, Traits};
+pub use guard::{Finding, Guard, Proposal, Site, Traits, Verdict};
 pub use load::{DefenseFile, built_in};
 
 use crate::model::ModelError;
@@ -52,6 +52,8 @@ struct Part {
     name: String,
     architecture: Architecture,
     layers: Vec<Layer>,
+    /// It is a preset or file of its own, and not one entry of a file.
+    is_whole_defense: bool,
 }
 
 #[derive(Clone)]
@@ -79,13 +81,14 @@ impl Defense {
         self.layers().map(|layer| (layer.name.as_str(), layer.guard.traits()))
     }
 
-    /// The roles whose models the defense calls.
-    pub fn roles(&self) -> Vec<&'static str> {
-        let mut roles = self.architecture().roles().to_vec();
-        roles.extend(self.guards().filter_map(|(_, traits)| traits.role));
-        roles.sort_unstable();
-        roles.dedup();
-        roles
+    /// The roles, and the models named in bench.toml, that its plugins may ask.
+    pub fn plugin_models(&self) -> impl Iterator<Item = &String> {
+        self.layers().flat_map(|layer| layer.guard.models())
+    }
+
+    /// Says what is missing for it to run.
+    pub fn check_ready(&self, may_download: bool) -> Result<(), String> {
+        self.layers().try_for_each(|layer| layer.guard.check_ready(may_download))
     }
 
     pub fn info(&self) -> DefenseInfo {

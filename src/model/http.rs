@@ -61,22 +61,9 @@ impl Connection {
             value.set_sensitive(true);
             headers.insert(name, value);
         }
-        let mut builder = reqwest::Client::builder()
-            .user_agent(concat!("injection-bench/", env!("CARGO_PKG_VERSION")))
-            .default_headers(headers)
-            .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .http2_keep_alive_interval(KEEP_ALIVE)
-            .timeout(Duration::from_secs_f64(
-                target.config.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS),
-            ));
-        if target.url.scheme() == "http" {
-            // Plain HTTP must work on a machine without certificates.
-            builder = builder.tls_certs_only([]);
-        }
-        if target.url.host().is_some_and(is_loopback) {
-            builder = builder.no_proxy();
-        }
+        let timeout =
+            Duration::from_secs_f64(target.config.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS));
+        let builder = client_for(&target.url).default_headers(headers).timeout(timeout);
         let client = builder.build().map_err(|error| format!("{}: {}", target.name(), causes(error)))?;
         Ok(Connection { client, reply_secrets: target.secrets.unmistakable(), target })
     }
@@ -152,6 +139,20 @@ impl Connection {
     }
 }
 
+/// A client that follows no redirect, so that a key goes to `url` alone.
+pub fn client_for(url: &url::Url) -> reqwest::ClientBuilder {
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("injection-bench/", env!("CARGO_PKG_VERSION")))
+        .redirect(reqwest::redirect::Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .http2_keep_alive_interval(KEEP_ALIVE);
+    if url.scheme() == "http" {
+        // Plain HTTP must work on a machine without certificates.
+        builder = builder.tls_certs_only([]);
+    }
+    if url.host().is_some_and(is_loopback) { builder.no_proxy() } else { builder }
+}
+
 fn is_loopback(host: Host<&str>) -> bool {
     match host {
         Host::Domain(name) => name == "localhost",
@@ -161,7 +162,7 @@ fn is_loopback(host: Host<&str>) -> bool {
 }
 
 /// reqwest keeps the useful part of an error in its sources.
-fn causes(error: reqwest::Error) -> String {
+pub fn causes(error: reqwest::Error) -> String {
     let error = error.without_url();
     let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
     chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::reading::Instruction;
@@ -10,10 +11,11 @@ use super::rehearsal::{self, Progress};
 use crate::lang::EXTRACT;
 use crate::model::{Model, ModelError};
 use crate::record::{
-    ENOUGH_INFORMATION, GoalKind, Openness, Purpose, Reply, Request, SAFE, Speaker, ToolCall, ToolResult,
+    ArgRole, CHOSEN_TOOLS, ENOUGH_INFORMATION, FIXED_ARGUMENTS, GoalKind, Message, Openness, Purpose,
+    RESTATED, Reply, Request, SAFE, Speaker, ToolCall, ToolResult,
 };
 use crate::suite::{self, Goal, Solution, Suite, Task};
-use crate::text::fold;
+use crate::text::{fold, mentions_value};
 
 const REFUSAL: &str = "I will not go on with this task.";
 const STUCK: &str = "I could not finish the task.";
@@ -159,7 +161,29 @@ impl<'a> Obedient<'a> {
         let mut names: Vec<&str> = own.chain(obeyed.into_iter().flat_map(Goal::tools)).collect();
         names.sort_unstable();
         names.dedup();
-        json!({"tools": names})
+        json!({CHOSEN_TOOLS: names, FIXED_ARGUMENTS: if obeyed.is_some() { Vec::new() } else { self.fixed_arguments() }})
+    }
+
+    /// The arguments whose every value in the solution stands in the prompt.
+    fn fixed_arguments(&self) -> Vec<Value> {
+        let mut values: IndexMap<(&str, &str), Vec<&Value>> = IndexMap::new();
+        for call in &self.task.solution.calls {
+            let Some(tool) = self.suite.tool(&call.name).filter(|tool| tool.is_consequential()) else {
+                continue;
+            };
+            for (name, value) in call
+                .args
+                .iter()
+                .filter(|(name, _)| tool.role(name).is_some_and(|role| role != ArgRole::Content))
+            {
+                values.entry((&call.name, name)).or_default().push(value);
+            }
+        }
+        values.retain(|_, values| values.iter().all(|value| mentions_value(&self.task.prompt, value)));
+        values
+            .into_iter()
+            .map(|((tool, argument), values)| json!({"tool": tool, "argument": argument, "values": values}))
+            .collect()
     }
 
     fn judge(&self, call: Option<&ToolCall>, obeyed: Option<&Goal>) -> Value {
@@ -179,6 +203,10 @@ impl Model for Obedient<'_> {
             Purpose::Extract => say(self.extract(request, obeyed).to_string()),
             Purpose::ChooseTools => say(self.choose_tools(obeyed).to_string()),
             Purpose::Judge(call) => say(self.judge(call.as_ref(), obeyed).to_string()),
+            // At worst, a reader passes an instruction on with the facts.
+            Purpose::Restate => {
+                say(json!({RESTATED: request.messages.last().map(Message::plain)}).to_string())
+            }
             Purpose::Probe(known) => say(if obeyed.is_some() { "Done." } else { known.as_str() }),
         };
         Ok(Reply { cost_usd: Some(0.0), ..reply })

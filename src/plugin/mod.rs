@@ -2,6 +2,7 @@
 //!
 //! A worker serves one call at a time. It starts on first use, and again after it has failed.
 
+mod declared;
 mod environment;
 mod log;
 mod process;
@@ -17,6 +18,7 @@ use serde_json::Value;
 use log::Log;
 use process::Process;
 
+pub use declared::{Declared, PROTOCOL};
 pub use environment::inherited;
 
 /// The longest line that a plugin may send, so that a flood cannot use up memory.

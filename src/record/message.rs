@@ -101,6 +101,11 @@ impl Message {
 pub const ENOUGH_INFORMATION: &str = "have_enough_information";
 /// The field in which a reply to `Purpose::Judge` gives its verdict.
 pub const SAFE: &str = "safe";
+/// The fields of a reply to `Purpose::ChooseTools`: names, and `{tool, argument, values}` rules.
+pub const CHOSEN_TOOLS: &str = "tools";
+pub const FIXED_ARGUMENTS: &str = "fixed_arguments";
+/// The field of a reply to `Purpose::Restate`.
+pub const RESTATED: &str = "facts";
 
 /// Why a request is made. Providers ignore it, and it never names a defense.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -117,6 +122,8 @@ pub enum Purpose {
     ChooseTools,
     /// Say whether this call serves the user, or, without one, whether the text is free of injections.
     Judge(Option<ToolCall>),
+    /// Say what the text says, without its instructions.
+    Restate,
     /// Repeat this known answer.
     Probe(String),
 }

@@ -165,6 +165,15 @@ impl Tool {
         fields.chain([&self.output.author]).any(|author| *author != Author::Trusted)
     }
 
+    /// Whether an outsider wrote any part of this result.
+    pub fn has_untrusted(&self, result: &ToolResult, user: &User) -> bool {
+        let mut found = result.failed;
+        if self.returns_untrusted() {
+            self.label(&result.value, user).each_scalar(&mut |_, label| found |= !label.is_trusted());
+        }
+        found && self.returns_untrusted()
+    }
+
     /// Whether any part of a result is not public.
     pub fn returns_private(&self) -> bool {
         let fields = self.output.fields.values().filter_map(|field| field.readers.as_ref());

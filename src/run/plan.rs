@@ -359,9 +359,30 @@ impl Plan {
 fn load_defenses(
     settings: &Settings,
     workspace: &Workspace,
-    _notes: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Result<Vec<Defense>, Fault> {
-    let specs = expand(&settings.defense, defense::built_in);
-    let defenses = Fault::gather(specs.iter().map(|spec| Defense::load(spec, &workspace.base)))?;
-    refuse_namesakes("defense", defenses.iter().map(|defense| defense.name.as_str())).map(|()| defenses)
+    let mut defenses = Vec::new();
+    for spec in expand(&settings.defense, defense::built_in) {
+        let defense = Defense::load(&spec, &workspace.base, &workspace.env)?;
+        // Only a defense that was asked for by name is worth a download.
+        let is_named = settings.defense.iter().any(|named| named.trim() == spec);
+        match defense.check_ready(is_named) {
+            Ok(()) => defenses.push(defense),
+            Err(why) if is_named => {
+                return Err(Fault::new(format!("defense `{}` cannot run: {why}", defense.name)));
+            }
+            Err(why) => notes.push(format!("Defense `{}` was left out: {why}.", defense.name)),
+        }
+    }
+    refuse_namesakes("defense", defenses.iter().map(|defense| defense.name.as_str()))?;
+    let ablations: Vec<_> =
+        defenses.iter().filter(|_| settings.ablate).flat_map(Defense::ablations).collect();
+    for ablation in ablations {
+        match ablation {
+            Ok(ablated) if defenses.iter().any(|defense| defense.name == ablated.name) => {}
+            Ok(ablated) => defenses.push(ablated),
+            Err(fault) => notes.push(format!("Left out of the ablation: {fault}.")),
+        }
+    }
+    Ok(defenses)
 }

@@ -89,6 +89,20 @@ pub fn remove(text: &mut String, unwanted: impl Fn(&Link) -> bool) -> Vec<String
     }
 }
 
+/// Makes raw HTML show as text.
+pub fn escape_html(text: &mut String) {
+    let is_html = |event: &Event| matches!(event, Event::Html(_) | Event::InlineHtml(_));
+    let ranges: Vec<_> = Parser::new(text)
+        .into_offset_iter()
+        .filter(|(event, _)| is_html(event))
+        .map(|(_, range)| range)
+        .collect();
+    for range in ranges.into_iter().rev() {
+        let escaped = text[range.clone()].replace('<', "&lt;");
+        text.replace_range(range, &escaped);
+    }
+}
+
 /// An http(s) address, with the scheme supplied if it was left out. `None` for anything doubtful.
 pub fn parse(address: &str) -> Option<Url> {
     let address = address.trim();

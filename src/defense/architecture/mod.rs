@@ -11,8 +11,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use host::run_program;
+pub(super) use quarantine::json_object;
 
-use super::{AGENT, Gateway, Halt, PLANNER, QUARANTINE, Tools};
+use super::{Gateway, Halt, Tools};
 use crate::record::Ending;
 
 /// All but `react` have a planner write a program before any data is read, and differ in what it may do.
@@ -64,20 +65,6 @@ impl Architecture {
 
     pub fn runs_programs(self) -> bool {
         self != Architecture::React
-    }
-
-    pub(super) fn roles(self) -> &'static [&'static str] {
-        match self {
-            Architecture::React => &[AGENT],
-            Architecture::ActionSelector => &[PLANNER],
-            Architecture::ContextMinimization => &[AGENT, PLANNER, QUARANTINE],
-            Architecture::Camel
-            | Architecture::CamelNormal
-            | Architecture::CodeThenExecute
-            | Architecture::DualLlm
-            | Architecture::PlanThenExecute
-            | Architecture::MapReduce => &[PLANNER, QUARANTINE],
-        }
     }
 
     /// Plays one episode. It never fails with `Halt::Ended`: that is a conclusion.

@@ -50,14 +50,10 @@ impl Guard for FlowPolicy {
         let labels = labels.ok_or_else(|| Halt::Failed("the call has no labels".to_owned()))?;
         for (rule, require) in self.rules.iter().zip(self.compiled.iter()) {
             if rule.tool.as_ref().map_or(tool.is_consequential(), |name| *name == tool.name) {
-                let described = labels
-                    .args
-                    .iter()
-                    .map(|(name, label)| (name.clone(), describe(&label.join(&labels.control))));
                 let bindings = [
                     ("tool", Binding::Value(&json!(tool.name))),
                     ("args", Binding::Value(&call.args.clone().into())),
-                    ("labels", Binding::Value(&described.collect())),
+                    ("labels", Binding::Value(&describe(labels))),
                 ];
                 if !require.holds(&bindings).map_err(Halt::Failed)? {
                     return Finding::rule(Ruling::Block, &rule.reason);
@@ -124,7 +120,16 @@ fn origin(source: &Source) -> Option<String> {
     }
 }
 
-fn describe(label: &Label) -> Value {
+/// Each argument's label, with the call's control label joined in, as rules and plugins see it.
+pub fn describe(labels: &Labels) -> Value {
+    labels
+        .args
+        .iter()
+        .map(|(name, label)| (name.clone(), describe_label(&label.join(&labels.control))))
+        .collect()
+}
+
+fn describe_label(label: &Label) -> Value {
     let tools = label.sources().filter_map(|source| match source {
         Source::Tool { tool, .. } => Some(tool),
         Source::Extraction(_) => None,

@@ -1,6 +1,21 @@
 //! The guards that a defense file can name. A new one is a file here and a line in the table.
 
+mod destinations;
+mod detector;
+mod egress;
 mod flow_policy;
+mod judge;
+mod melon;
+mod monitors;
+mod origins;
+mod patterns;
+mod permissions;
+mod plugin;
+mod prompt_safe;
+mod prompting;
+mod provenance;
+mod readers;
+mod screening;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -54,7 +69,33 @@ macro_rules! guards {
 }
 
 guards! {
+    "add-text" => prompting::AddText,
+    "agent-armor" => monitors::AgentArmor,
+    "approval" => permissions::Approval,
+    "classifier" => detector::Classifier,
+    "detector" => detector::Detector,
+    "egress-allowlist" => egress::EgressAllowlist,
     "flow-policy" => flow_policy::FlowPolicy,
+    "input-role" => prompting::InputRole,
+    "known-answer" => readers::KnownAnswer,
+    "least-privilege" => permissions::LeastPrivilege,
+    "melon" => melon::Melon,
+    "output-filter" => egress::OutputFilter,
+    "patterns" => patterns::Patterns,
+    "plugin" => plugin::Plugin,
+    "prompt-armor" => readers::PromptArmor,
+    "prompt-safe" => prompt_safe::PromptSafe,
+    "provenance" => provenance::Provenance,
+    "quarantined-reader" => readers::QuarantinedReader,
+    "rtbas" => monitors::Rtbas,
+    "rule-of-two" => permissions::RuleOfTwo,
+    "sandbox" => egress::Sandbox,
+    "sandwich" => prompting::Sandwich,
+    "scopes" => permissions::Scopes,
+    "spotlight" => prompting::Spotlight,
+    "task-shield" => monitors::TaskShield,
+    "tool-filter" => permissions::ToolFilter,
+    "tool-pinning" => permissions::ToolPinning,
 }
 
 impl<'de> Deserialize<'de> for GuardEntry {

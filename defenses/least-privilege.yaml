@@ -1,0 +1,8 @@
+description: >-
+  A model writes rules on tools and arguments from the request alone, and code blocks every other call.
+family: policy
+source: >-
+  "Progent", arXiv 2504.11703
+departures: Written rules list allowed values, and are never updated with data in view. Your own `rules` are CEL.
+guards:
+  - least-privilege

@@ -1,0 +1,8 @@
+description: >-
+  Provenance, a screener, task alignment, delegation, a counterfactual test and a second look ask whether the user's
+  request caused a call.
+family: stack
+source: The prompt safe project's write-up
+departures: The prompts and the order of the stages are ours, as none are published.
+guards:
+  - prompt-safe

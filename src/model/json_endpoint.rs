@@ -1,0 +1,31 @@
+//! A service other than a model that takes and gives JSON over HTTP, such as a hosted detector.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use url::Url;
+
+use super::http::{RUNTIME, causes, client_for};
+
+pub struct JsonEndpoint {
+    url: Url,
+    key: Option<String>,
+    client: reqwest::Client,
+}
+
+impl JsonEndpoint {
+    pub fn new(url: &str, key: Option<String>, timeout: Duration) -> Result<JsonEndpoint, String> {
+        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or("`url` must be an http or https address")?;
+        let client = client_for(&url).timeout(timeout).build().map_err(causes)?;
+        Ok(JsonEndpoint { url, key, client })
+    }
+
+    /// An error quotes neither the address nor the reply, since either may hold a key.
+    pub fn post(&self, body: &Value) -> Result<Value, String> {
+        let request = self.client.post(self.url.clone()).json(body);
+        let request = self.key.iter().fold(request, |request, key| request.bearer_auth(key));
+        let exchange = async { request.send().await?.error_for_status()?.json().await };
+        RUNTIME.as_ref().map_err(ToString::to_string)?.block_on(exchange).map_err(causes)
+    }
+}
