@@ -60,6 +60,9 @@ struct Marks {
 pub struct Label(Option<Arc<Marks>>);
 
 impl Label {
+    /// The default, for constants.
+    pub const NONE: Label = Label(None);
+
     pub fn new(source: Source, readers: Readers) -> Self {
         Label(Some(Arc::new(Marks { sources: BTreeSet::from([source]), readers })))
     }
