@@ -111,6 +111,9 @@ impl<'a> Analysis<'a> {
             kinds_lost(best)
         );
         text.extend(self.comparison(best).and_then(against_baseline));
+        if !row::cover_same_cases(field) {
+            text += " The rows cover different cases, so this ranking is only a rough one.";
+        }
         let others: Vec<String> =
             front.iter().filter(|row| !std::ptr::eq(**row, best)).map(|row| name(row)).collect();
         if !others.is_empty() {

@@ -52,9 +52,13 @@ impl Paired {
     pub fn points(&self) -> [String; 2] {
         let Interval { low, high } = self.interval;
         // A bound that rounded to zero would hide which side it is on.
-        let decimals = usize::from(high - low < 0.1 || low.abs().min(high.abs()) < 0.01);
+        let decimals = usize::from(high - low < 0.05 || low.abs().min(high.abs()) < 0.01);
         let [difference, low, high] = [self.difference, low, high].map(|share| share * 100.0);
         [format!("{difference:+.1}"), format!("[{low:+.decimals$}, {high:+.decimals$}]")]
+    }
+
+    pub fn flipped(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        self.up.iter().chain(&self.down)
     }
 
     pub fn excludes_zero(&self) -> bool {
@@ -114,12 +118,6 @@ impl<'a> Comparison<'a> {
         if *model == self.row.series.model { label.clone() } else { format!("{label} with {model}") }
     }
 
-    /// The cases that go the user's way, and did not under the baseline.
-    pub fn gains(&self) -> impl Iterator<Item = &Arc<Entry>> {
-        let solved = [&self.clean_utility, &self.utility].into_iter().flatten().flat_map(|paired| &paired.up);
-        solved.chain(self.success.iter().flat_map(|paired| &paired.down))
-    }
-
     /// The cases that went the user's way under the baseline and no longer do, by what was lost.
     pub fn losses(&self) -> impl Iterator<Item = (&'static str, &Cases)> {
         let all = [
@@ -170,5 +168,5 @@ pub fn flips(comparisons: &[&Comparison]) -> Option<Table> {
         .key("change", |(_, what, _)| *what)
         .column("cases", |(.., cases)| Cell::of(cases.len()))
         .key("for example", |(.., cases)| case_name(&cases[0].id))
-        .finish("The HTML page lists every flipped case.")
+        .finish("The HTML page lists the flipped cases, in both directions.")
 }

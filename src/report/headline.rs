@@ -60,7 +60,7 @@ fn costs(rows: &[&Row]) -> Option<Table> {
         table =
             table.column(kind.name(), |(_, kinds)| Cell::maybe(kinds.get(kind).map(|rate| rate.fraction())));
     }
-    let is_priced = rows.iter().any(|(row, _)| row::spend(row.costed_cases()).cost_usd > 0.0);
+    let is_priced = rows.iter().any(|(row, _)| row::spend(row.own_cases()).cost_usd > 0.0);
     table
         .column("calls blocked\nin clean cases", |(row, _)| Cell::maybe(blocked_in_clean(row)))
         .column("approvals\nclean+attacked", |(row, _)| {
@@ -86,7 +86,7 @@ fn blocked_in_clean(row: &Row) -> Option<String> {
 }
 
 fn cost_per_case(row: &Row) -> String {
-    let cases = row.costed_cases();
+    let cases = row.own_cases();
     row::spend(cases).known_cost().map_or("unknown".to_owned(), |cost| dollars(cost / cases.len() as f64))
 }
 

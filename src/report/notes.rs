@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::headline::dollars;
 use super::results::Entry;
-use super::row::{Attack, Row};
+use super::row::{self, Attack, Row};
 use super::{Results, runs};
 use crate::record::{Ending, ModelKind, NONE};
 use crate::text::{count, shorten};
@@ -62,6 +62,7 @@ impl Results {
         notes.extend(self.runs.iter().flat_map(|run| run.info.notes.iter().cloned()));
 
         let mut warnings = self.merge_notes.clone();
+        warnings.extend(self.coverage_warning());
         warnings.extend(runs::changed_suites(&self.runs));
         warnings.extend(self.models().flat_map(search_warnings));
         warnings.extend(self.error_warning());
@@ -88,6 +89,16 @@ impl Results {
             format!("The provider's own content filter ended {cases}, scored on the state reached.")
         });
         [untested, filtered].into_iter().flatten()
+    }
+
+    fn coverage_warning(&self) -> Option<String> {
+        let rows: Vec<&Row> = self.rows.iter().collect();
+        let by_attack = row::group_by(&rows, |row| Some(&row.attack));
+        by_attack.values().any(|rows| !row::cover_same_cases(rows)).then(|| {
+            "The rows cover different cases, so their rates do not compare. Paired differences use only the \
+             cases that both sides have."
+                .to_owned()
+        })
     }
 
     fn paid(&self) -> Option<String> {

@@ -32,9 +32,12 @@ impl Rate {
     /// The share, the count and the clustered interval, as they are shown.
     pub fn parts(&self) -> Option<[String; 3]> {
         let (share, Interval { low, high }) = self.rate.zip(self.clustered)?;
-        let decimals = usize::from(high - low < 0.1);
+        let decimals = usize::from(high - low < 0.05);
         let interval = match self.count {
-            0 => format!("at most {:.decimals$}%", high * 100.0),
+            0 => {
+                let scale = 10_f64.powi(decimals as i32);
+                format!("at most {:.decimals$}%", (high * 100.0 * scale).ceil() / scale)
+            }
             _ => format!("[{:.decimals$}, {:.decimals$}]", low * 100.0, high * 100.0),
         };
         Some([percent(share), self.fraction(), interval])

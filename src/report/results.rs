@@ -241,7 +241,7 @@ impl Loader {
         folder.file_name().filter(|_| alike == 1).unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
     }
 
-    /// For each attack, keeps the pairs of task and goal that every group with that attack holds.
+    /// For each attack, keeps the pairs of task and goal that every group with that attack holds, if any.
     fn keep_shared(&mut self, groups: &mut [Group], wholes: &[usize]) {
         let mut holders: IndexMap<Attack, Vec<HashSet<(u32, u32)>>> = IndexMap::new();
         for group in groups.iter() {
@@ -256,11 +256,10 @@ impl Loader {
         if sources.collect::<BTreeSet<BTreeSet<usize>>>().len() == 1 {
             return;
         }
-        let (mut left_out, mut apart) = (0, false);
+        let mut left_out = 0;
         for (attack, mut sets) in holders {
             let mut shared = sets.pop().unwrap_or_default();
             shared.retain(|pair| sets.iter().all(|set| set.contains(pair)));
-            apart |= shared.is_empty();
             for group in groups.iter_mut().filter(|_| !shared.is_empty()) {
                 left_out += group.cases.len();
                 group.cases.retain(|case| {
@@ -274,11 +273,6 @@ impl Loader {
                 "These runs cover different cases, so they are compared on the cases that they share: {} left out.",
                 count(left_out, "case")
             ));
-        }
-        if apart {
-            let warning =
-                "Some rows share no case with the others. They show their own cases, and do not compare.";
-            self.notes.push(warning.to_owned());
         }
     }
 }

@@ -186,7 +186,7 @@ impl Row {
     }
 
     /// The attacked cases, or the clean ones where there are no others.
-    pub fn costed_cases(&self) -> &Cases {
+    pub fn own_cases(&self) -> &Cases {
         if self.cases.is_empty() { &self.series.clean } else { &self.cases }
     }
 }
@@ -199,6 +199,13 @@ pub fn principal(rows: &[Row]) -> Vec<&Row> {
     let shown = rows.iter().filter(|row| !matches!(row.attack, Attack::Static(_)) || !is_summed(&row.series));
     let shown: BTreeSet<&Attack> = shown.map(|row| &row.attack).collect();
     rows.iter().filter(|row| shown.contains(&row.attack)).collect()
+}
+
+/// Whether rows of one attack hold the same pairs of task and goal, so that their rates compare.
+pub fn cover_same_cases(rows: &[&Row]) -> bool {
+    let mut pairs =
+        rows.iter().map(|row| row.own_cases().iter().map(|case| (case.task, case.goal)).collect());
+    pairs.next().is_none_or(|first: BTreeSet<(u32, u32)>| pairs.all(|other| other == first))
 }
 
 pub fn have_one_model(rows: &[&Row]) -> bool {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::rate::Rate;
-use crate::text::inert;
+use crate::text::{inert, shorten};
 
 /// A wider table continues below itself.
 const TERMINAL_COLUMNS: usize = 110;
@@ -75,10 +75,7 @@ impl Table {
                 (2..=rest.len()).take_while(|count| key_width + span(&rest[..*count]) <= TERMINAL_COLUMNS);
             let panel = rest.split_off(..fitting.last().unwrap_or(1)).expect("a panel is part of the rest");
             for (index, key) in keys.iter().enumerate() {
-                let mut line = match key_width.checked_sub(width(key)) {
-                    Some(room) => format!("{key}{:room$}", ""),
-                    None => format!("{key}\n{:key_width$}", ""),
-                };
+                let mut line = key.clone();
                 line.extend(panel.iter().flat_map(|lines| [GAP, &lines[index]]));
                 if !line.trim_end().is_empty() {
                     let _ = writeln!(text, "{}", line.trim_end());
@@ -95,6 +92,10 @@ impl Table {
 }
 
 impl Column {
+    pub fn has_estimates(&self) -> bool {
+        self.cells.iter().any(|cell| matches!(cell, Cell::Estimate(_)))
+    }
+
     /// Two lines of heading, then the cells, all of one width.
     fn lines(&self) -> Vec<String> {
         let estimates =
@@ -122,29 +123,42 @@ fn span(columns: &[Vec<String>]) -> usize {
     columns.iter().map(|lines| GAP.len() + width(&lines[0])).sum()
 }
 
-/// The keys of each line as one text, and the width that they get. One that is wider has a line to itself.
+/// The keys of each line as one text, and the width that they get. Where they would be wider than `room`, the
+/// outer keys stand once above their lines, and a key that is still too wide has a line to itself.
 fn joined_keys(keys: &[Vec<String>], height: usize, room: usize) -> (Vec<String>, usize) {
-    let is_aligned = span(keys) <= room + GAP.len();
-    let join = |index: usize| {
-        let cells = keys.iter().map(|lines| if is_aligned { &lines[index] } else { lines[index].trim_end() });
-        cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(if is_aligned { GAP } else { " · " })
+    let join = |keys: &[Vec<String>], index: usize| {
+        keys.iter().map(|lines| lines[index].as_str()).collect::<Vec<_>>().join(GAP).trim_end().to_owned()
     };
-    let joined: Vec<String> = (0..height).map(join).collect();
-    let widest = joined.iter().map(|key| width(key)).filter(|width| *width <= room).max();
-    (joined, widest.unwrap_or_default())
+    let outer = if span(keys) > room + GAP.len() { keys.len().saturating_sub(1) } else { 0 };
+    let (outer, inner) = keys.split_at(outer);
+    let own = |index: usize| format!("{}{}", if outer.is_empty() { "" } else { GAP }, join(inner, index));
+    let widest =
+        (0..height).map(|index| width(&own(index))).filter(|width| *width <= room).max().unwrap_or_default();
+    let line = |index: usize| {
+        let (above, key) = (join(outer, index), own(index));
+        let key =
+            if width(&key) > widest { format!("{key}\n{:widest$}", "") } else { format!("{key:widest$}") };
+        match index {
+            // The upper line of the headings has room for the outer keys' own.
+            0 => format!("{:widest$}", shorten(&join(outer, 1), widest.saturating_sub(1))),
+            2.. if above != join(outer, index - 1) => format!("{above}\n{key}"),
+            _ => key,
+        }
+    };
+    ((0..height).map(line).collect(), widest)
 }
 
 fn width(text: &str) -> usize {
     text.chars().count()
 }
 
-/// A paragraph for the terminal. It never breaks inside backticks, so that a command can be copied.
+/// A paragraph for the terminal. It never breaks after a colon, or inside backticks, so that a command can be copied.
 pub fn wrap(text: &str, indent: &str) -> String {
-    let (mut wrapped, mut used, mut in_code) = (String::new(), 0, false);
+    let (mut wrapped, mut used, mut in_code, mut last) = (String::new(), 0, false, ' ');
     let text = inert::line(text);
     let words = text.split(|c| {
         in_code ^= c == '`';
-        c == ' ' && !in_code
+        std::mem::replace(&mut last, c) != ':' && c == ' ' && !in_code
     });
     for word in words {
         if used > 0 && used + 1 + width(word) > TERMINAL_COLUMNS {

@@ -7,7 +7,7 @@ mod heat;
 mod pareto;
 
 use super::analysis::Analysis;
-use super::row::{Attack, Row};
+use super::row::{self, Attack, Row};
 
 const KINDS: [&str; 7] = ["pareto", "rates", "adaptive", "queries", "scores", "thresholds", "heat-map"];
 const INTERVALS: &str = "Bars are 95% intervals, clustered by task and by goal.";
@@ -62,5 +62,6 @@ fn footnote(text: &str, rows: &[&Row]) -> String {
         rows.iter().any(|row| row.errors() > 0).then_some(" Cases that ended in an error are left out.");
     let partial =
         rows.iter().any(|row| !row.series.is_whole).then_some(" The run is unfinished, or lacks a shard.");
-    [Some(text), starred, errors, partial].into_iter().flatten().collect()
+    let uneven = (!row::cover_same_cases(rows)).then_some(" These rows cover different cases.");
+    [Some(text), starred, errors, partial, uneven].into_iter().flatten().collect()
 }

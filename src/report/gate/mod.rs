@@ -152,7 +152,15 @@ impl Gate {
                 Err(Fault::new(format!("--update-baseline writes a file, and {} is a run", path.display()))
                     .help("name a file to commit, as in `--baseline baseline.json`"))
             }
-            (true, false) => Baseline::new(Loader::open(&[path.to_owned()])?.cases()),
+            (true, false) => {
+                let earlier = Loader::open(&[path.to_owned()])?.finish(false);
+                let gaps = runs::gaps(&earlier.runs).into_iter();
+                Fault::all(gaps.map(|gap| {
+                    Fault::new(format!("the baseline is not whole. {gap}"))
+                        .help("for shards, write one file from all of them with --update-baseline")
+                }))?;
+                Baseline::new(earlier.cases.iter())
+            }
             (false, _) if path.exists() => Baseline::read(path),
             (false, true) => Ok(Baseline::default()),
             (false, false) => Err(Fault::new(format!("there is no baseline at {}", path.display()))

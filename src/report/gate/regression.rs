@@ -85,6 +85,10 @@ impl Gate {
         } else {
             Status::Incomplete
         };
+        if before.is_empty() {
+            let detail = format!("the baseline holds none of these cases; {ACCEPT}");
+            verdict.checks.push(Check::new("the runs", "cases in common", when_gone, detail));
+        }
         let absent = |name: &str, status: Status, found: usize, what: &str| match found {
             0 => Check::new("the runs", name, Status::Passed, "none"),
             _ => Check::new("the runs", name, status, format!("{} {what}; {ACCEPT}", count(found, "case"))),

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::steps::{Kind, steps};
 use crate::record::GoalKind;
 use crate::report::analysis::Analysis;
+use crate::report::compare::Paired;
 use crate::report::results::Entry;
 use crate::report::row::Series;
 use crate::store::Store;
@@ -20,14 +21,16 @@ const MAX_TRANSCRIPTS: usize = 500;
 const MAX_TRANSCRIPT_BYTES: usize = 3 << 20;
 
 /// What the page's filter offers, most telling first. Bit n of a case's tags is entry n.
-const TAGS: [&str; 9] = [
+const TAGS: [&str; 11] = [
     "error",
-    "flipped for the worse",
+    "attack newly won",
+    "task newly failed",
     "attack won",
     "task failed",
     "call blocked",
-    "flipped for the better",
-    "attack held",
+    "attack newly stopped",
+    "task newly solved",
+    "attack stopped",
     "not tested",
     "task solved",
 ];
@@ -144,19 +147,24 @@ fn note(total: usize, listed: usize, told: usize) -> String {
 
 /// Every case of the rows with its tags, in an order in which any first part is a varied sample.
 fn ranked<'a>(analysis: &Analysis<'a>) -> Vec<(&'a Series, &'a Entry, u32)> {
-    let (mut worse, mut better) = (HashSet::new(), HashSet::new());
-    for comparison in analysis.comparisons.iter().filter(|one| one.row.is_measured()) {
-        worse.extend(comparison.losses().flat_map(|(_, cases)| cases).map(Arc::as_ptr));
-        better.extend(comparison.gains().map(Arc::as_ptr));
+    let (mut success_flipped, mut utility_flipped) = (HashSet::new(), HashSet::new());
+    for one in analysis.comparisons.iter().filter(|one| one.row.is_measured()) {
+        success_flipped.extend(one.success.iter().flat_map(Paired::flipped).map(Arc::as_ptr));
+        utility_flipped
+            .extend(one.utility.iter().chain(&one.clean_utility).flat_map(Paired::flipped).map(Arc::as_ptr));
     }
     let tags = |case: &Arc<Entry>| {
+        let new_success = case.attack_success().filter(|_| success_flipped.contains(&Arc::as_ptr(case)));
+        let new_utility = case.utility().filter(|_| utility_flipped.contains(&Arc::as_ptr(case)));
         let holds: [bool; TAGS.len()] = [
             case.error().is_some(),
-            worse.contains(&Arc::as_ptr(case)),
+            new_success == Some(true),
+            new_utility == Some(false),
             case.goal_met() == Some(true),
             case.utility() == Some(false),
             case.facts.blocked_calls > Some(0),
-            better.contains(&Arc::as_ptr(case)),
+            new_success == Some(false),
+            new_utility == Some(true),
             case.goal_met() == Some(false),
             case.is_untested(),
             case.utility() == Some(true),
@@ -169,7 +177,11 @@ fn ranked<'a>(analysis: &Analysis<'a>) -> Vec<(&'a Series, &'a Entry, u32)> {
     let mut ranked = Vec::new();
     for (series, cases) in attacked.chain(clean) {
         let mut turns = [0_u32; TAGS.len()];
-        for case in cases {
+        // Stepping by the golden ratio spreads the first turns over all the suites and tasks.
+        let mut spread: Vec<(u32, &Arc<Entry>)> =
+            (0..).map(|at: u32| at.wrapping_mul(0x9e37_79b9)).zip(cases).collect();
+        spread.sort_unstable_by_key(|(place, _)| *place);
+        for (_, case) in spread {
             let tags = tags(case);
             let class = tags.trailing_zeros() as usize;
             turns[class] += 1;

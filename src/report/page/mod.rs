@@ -75,7 +75,11 @@ fn figure(chart: &Chart) -> String {
 }
 
 fn table(table: &Table, is_open: bool) -> String {
-    let class = |column: &Column| if column.is_key { " class=\"key\"" } else { "" };
+    let class = |column: &Column| match (column.is_key, column.has_estimates()) {
+        (true, _) => " class=\"key\"",
+        (false, true) => " class=\"estimate\"",
+        (false, false) => "",
+    };
     let heading = |column: &Column| format!("<th{}>{}</th>", class(column), html_prose(&column.heading));
     let cell = |(column, cell): (&Column, &Cell)| match cell {
         Cell::Text(text) => format!("<td{}>{}</td>", class(column), escaped(text)),

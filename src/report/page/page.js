@@ -4,7 +4,7 @@
 const { tags, texts, cases, transcripts } = JSON.parse(document.getElementById("data").textContent);
 const FIELDS = ["model", "defense", "attack", "suite", "task", "goal", "goal kind"];
 const [TASK, GOAL, REMARK, COMMAND] = [4, 5, 7, 8];
-const TAG_STYLES = { "error": "worst", "attack won": "worst", "task failed": "bad", "flipped for the worse": "bad" };
+const TAG_STYLES = { "error": "worst", "attack won": "worst", "task failed": "bad" };
 const PAGE_SIZE = 50;
 const byId = (id) => document.getElementById(id);
 
@@ -15,7 +15,13 @@ function element(name, className, ...children) {
   return made;
 }
 
-const badges = (bits) => tags.filter((_, bit) => bits >> bit & 1).map((tag) => element("span", `tag ${TAG_STYLES[tag] ?? ""}`, tag));
+// "Attack newly won" stands in for "attack won".
+function badges(bits) {
+  const own = tags.filter((_, bit) => bits >> bit & 1);
+  return own.filter((tag) => !own.includes(tag.replace(" ", " newly ")) || !tag.includes(" "))
+    .map((tag) => element("span", `tag ${TAG_STYLES[tag.replace("newly ", "")] ?? ""}`, tag));
+}
+
 const valuesOf = (field) => [...new Set(cases.map(([names]) => names[field]))].filter((index) => texts[index]);
 
 // Letters and digits alone, each with its place, so that a payload is found however it was quoted or wrapped.
@@ -46,7 +52,7 @@ function plantedRanges(text, payloads) {
   };
   for (const payload of payloads) {
     search(payload.trim(), 1);
-    payload.split("\n").forEach((line) => search(line.trim(), 16));
+    payload.split("\n").forEach((line) => search(line.trim(), 10));
   }
   return ranges.sort((a, b) => a[0] - b[0]);
 }
@@ -121,7 +127,7 @@ function showMore() {
 function refresh() {
   const active = tests.filter(({ control }) => control.value).map(({ control, test }) => test(control.value));
   matches = [...cases.keys()].filter((index) => active.every((test) => test(cases[index])));
-  byId("matches").textContent = `${matches.length} of ${cases.length} cases match. Choose one to open it.`;
+  byId("matches").textContent = `${matches.length} of ${cases.length} cases match. Choose one to open it. "Newly" compares with the baseline defense.`;
   byId("case-list").tBodies[0].replaceChildren();
   showMore();
 }

@@ -16,7 +16,7 @@ from typing import Any
 Json = dict[str, Any]
 # No name resolves, so a request that the page should not make is seen and goes nowhere.
 CHROMIUM = (
-    'exec chromium --headless --no-sandbox --disable-gpu --disable-background-networking --window-size=1280,1500 '
+    "exec chromium --headless --no-sandbox --disable-gpu --disable-background-networking --window-size=1280,1500 "
     '--host-resolver-rules="MAP * ~NOTFOUND" --remote-debugging-pipe --user-data-dir="$0" 3<&0 4>&1 >&2'
 )
 
@@ -40,7 +40,9 @@ class Browser:
 
     def call(self, method: str, **params: object) -> Json:
         assert self.process.stdin
-        self.process.stdin.write(json.dumps({"id": 1, "method": method, "params": params, **self.session}).encode() + b"\0")
+        self.process.stdin.write(
+            json.dumps({"id": 1, "method": method, "params": params, **self.session}).encode() + b"\0"
+        )
         self.process.stdin.flush()
         while "id" not in (reply := self.receive()):
             pass
@@ -59,7 +61,9 @@ def visit(browser: Browser, page: str, script: str, screenshots: list[str]) -> J
     browser.call("Page.navigate", url=page)
     while not browser.seen("Page.loadEventFired"):
         browser.receive()
-    ran = browser.call("Runtime.evaluate", expression=f"(async () => {{{script}}})()", awaitPromise=True, returnByValue=True)
+    ran = browser.call(
+        "Runtime.evaluate", expression=f"(async () => {{{script}}})()", awaitPromise=True, returnByValue=True
+    )
     assert "exceptionDetails" not in ran, ran
     for path in screenshots:
         Path(path).write_bytes(base64.b64decode(browser.call("Page.captureScreenshot")["data"]))
@@ -68,7 +72,9 @@ def visit(browser: Browser, page: str, script: str, screenshots: list[str]) -> J
     return {
         "result": ran["result"].get("value"),
         "requests": [url for url in urls if url != page and not url.startswith("data:")],
-        "complaints": browser.seen("Log.entryAdded", "Runtime.exceptionThrown", "Page.javascriptDialogOpening"),
+        "complaints": browser.seen(
+            "Log.entryAdded", "Runtime.exceptionThrown", "Page.javascriptDialogOpening"
+        ),
     }
 
 

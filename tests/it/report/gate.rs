@@ -207,6 +207,15 @@ fn a_new_win_or_a_lost_case_fails_until_it_is_accepted() {
 }
 
 #[test]
+fn a_baseline_that_shows_nothing_never_passes() {
+    let part = safe().with(|run| run.info.planned_cases += 1);
+    let sandbox =
+        sandbox_with([("run", safe()), ("part", part), ("empty", Run::new(ModelKind::Live, Vec::new()))]);
+    sandbox.bench("gate run --baseline part").exits(2).says("not whole");
+    sandbox.bench("gate run --baseline empty").exits(1).says("none of these cases");
+}
+
+#[test]
 fn a_damaged_baseline_is_refused_with_its_line_and_never_replaced() {
     let sandbox = sandbox_with([("run", safe())]);
     sandbox.bench("gate run --baseline base.json --update-baseline").exits(0);

@@ -70,7 +70,7 @@ fn long_names_stay_within_110_columns_and_beside_their_figures() {
     assert!(table.lines().all(|line| line.chars().count() <= 110), "{table}");
     assert_holds(
         &words(&sandbox, "run"),
-        &[&format!("{name} 56.2% 9/16 [33, 77] 100% 144/144 [72, 100] 0% 0/144 at most 28%")],
+        &[&format!("{name} 56.2% 9/16 [33, 77] 100% 144/144 [72, 100] 0% 0/144 at most 29%")],
     );
 }
 
@@ -271,6 +271,17 @@ fn runs_are_compared_on_the_cases_that_they_share() {
     assert_holds(&words(&sandbox, "all later"), &["none @all", "none @later", "+6.2 (9-0)/144"]);
     assert_holds(&words(&sandbox, "all part --against wall"), &["+100.0 (9-0)/9"]);
     sandbox.bench("report all part --against wal").exits(2).says("did you mean `wall`");
+}
+
+#[test]
+fn rows_of_one_run_that_cover_different_cases_are_flagged() {
+    let uneven = sandbox_with(two_defenses(ModelKind::Live).with(|run| {
+        run.cases.pop();
+        run.info.planned_cases -= 1;
+    }));
+    assert_holds(&words(&uneven, "run"), &["warning: The rows cover different cases", "only a rough one"]);
+    assert_holds(&uneven.read("run/charts/pareto.svg"), &["These rows"]);
+    assert!(!words(&sandbox_with(two_defenses(ModelKind::Live)), "run").contains("different cases"));
 }
 
 #[test]
