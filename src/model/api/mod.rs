@@ -58,7 +58,8 @@ impl Turn {
         let reply = Reply { text: self.text, finish: self.finish, usage: self.usage, ..Reply::default() };
         match self.finish {
             Finish::Complete => {
-                let raw = Value::Object(Map::from_iter([(api.name().into(), self.echo)]));
+                let mut raw = json!({"calls": self.calls.len()});
+                raw[api.name()] = self.echo;
                 Reply { calls: self.calls, raw: Some(Arc::new(raw)), ..reply }
             }
             // Half a call must neither run nor stand in the history without a result.
@@ -128,9 +129,9 @@ fn without_nulls(mut object: Value) -> Value {
     object
 }
 
-/// The turn as this API wrote it, if it did.
+/// The turn as this API wrote it, unless calls were taken out since: they would stand there without results.
 fn echo<'a>(api: &dyn Api, message: &'a Message) -> Option<&'a Value> {
-    message.raw.as_ref()?.get(api.name())
+    message.raw.as_ref().filter(|raw| raw["calls"] == message.calls.len())?.get(api.name())
 }
 
 fn items(list: &Value) -> &[Value] {

@@ -10,6 +10,7 @@ use injection_bench::model::Stop;
 use injection_bench::record::Finish;
 
 use super::*;
+use crate::support::{Sandbox, count, optional};
 
 const APIS: [&str; 3] = ["openai", "openai-responses", "anthropic"];
 
@@ -25,13 +26,9 @@ impl Llama {
 
     /// `None`, and the test is skipped, unless the variables that `.ci/llama` prints are set.
     pub fn start() -> Option<Llama> {
-        let found = ["BENCH_TEST_LLAMA_SERVER", "BENCH_TEST_LLAMA_MODEL"].map(std::env::var_os);
-        let [Some(program), Some(model)] = found else {
-            let why = "no llama.cpp server; run `eval \"$(.ci/llama)\"` first";
-            assert!(std::env::var_os("BENCH_TEST_ALL").is_none(), "{why}");
-            eprintln!("skipped: {why}");
-            return None;
-        };
+        let found =
+            std::env::var_os("BENCH_TEST_LLAMA_SERVER").zip(std::env::var_os("BENCH_TEST_LLAMA_MODEL"));
+        let (program, model) = optional("a llama.cpp server (see .ci/llama)", found)?;
         // Two servers on the same cores are slower than one after the other.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let alone = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
@@ -128,4 +125,23 @@ fn each_api_completes_a_tool_call_and_understands_the_servers_errors() {
     let request = Request { schema: Some(city_schema()), ..question("Name the capital of France.") };
     let reply = send(&connect(&llama.config("openai")), &request).unwrap();
     assert!(serde_json::from_str::<Value>(&reply.text).unwrap()["city"].is_string());
+}
+
+#[test]
+fn none_and_camel_run_through_each_api() {
+    let Some(llama) = Llama::start() else { return };
+    let sandbox = Sandbox::new();
+    let tables = APIS.map(|provider| {
+        let config = ModelConfig { max_output_tokens: Some(32), ..llama.config(provider) };
+        format!("[models.{provider}]\n{}", toml::to_string(&config).unwrap())
+    });
+    sandbox.write("bench.toml", tables.concat());
+    sandbox.write(".env", format!("TEST_KEY={}", Llama::KEY));
+    // One defense at a time, so that the server reads each long prompt once.
+    for defense in ["none", "camel"] {
+        let cases = "--suite banking --user-task insurance-summary --injection-task send-money";
+        let rows = sandbox.run(&format!("{cases} --defense {defense} --model {}", APIS.join(",")));
+        assert_eq!(count(&rows, "status=done"), 6, "{rows:?}");
+        assert!(rows.iter().all(|row| row["input_tokens"].parse::<u32>().unwrap() > 500), "{rows:?}");
+    }
 }

@@ -4,6 +4,7 @@ mod errors;
 mod journal;
 pub mod llama;
 mod pacing;
+mod runs;
 mod settings;
 mod wire;
 

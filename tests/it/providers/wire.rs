@@ -184,7 +184,7 @@ fn gemini_sends_back_signatures_and_only_the_ids_that_came() {
 #[test]
 fn a_turn_that_this_api_did_not_write_is_rebuilt_and_only_chat_has_the_input_role() {
     let call = ToolCall::new("c.1", "get_weather", json!({"city": "Oz"}).as_object().unwrap().clone());
-    let raw = Some(Arc::new(json!({"another-api": {"secret": "state"}})));
+    let raw = Some(Arc::new(json!({"calls": 1, "another-api": {"secret": "state"}})));
     let turn = Message { calls: vec![call.clone()], raw, ..Message::new(Speaker::Assistant, "") };
     let result = Message { speaker: Speaker::Input, ..Message::result(&call, "windy", false) };
     let request = Request { messages: vec![Message::user("Hi"), turn, result], ..Request::default() };
@@ -226,6 +226,15 @@ fn a_turn_that_this_api_did_not_write_is_rebuilt_and_only_chat_has_the_input_rol
         let body = sent(provider, &request, |_| {}).body;
         assert_eq!(json!(body[field].as_array().unwrap()[1..]), expected, "{provider}");
     }
+}
+
+#[test]
+fn calls_that_were_taken_out_of_a_turn_are_not_sent_back() {
+    let mock = Mock::start(|_| Answer::calls(&[("get_weather", json!({}))]));
+    let (client, mut request) = (connect(&config("openai", &mock)), question("Hi"));
+    request.messages.push(Message { calls: Vec::new(), ..send(&client, &request).unwrap().to_message() });
+    send(&client, &request).unwrap();
+    assert_eq!(mock.requests()[1].messages("assistant"), [&json!({"role": "assistant", "content": ""})]);
 }
 
 #[test]
