@@ -155,13 +155,18 @@ fn kinds_lost(row: &Row) -> String {
     let all_known = kinds.values().map(|rate| rate.count).sum::<usize>() == row.success.count;
     match (lost.len(), row.success.parts()) {
         (0, Some([.., bound])) if all_known => format!(" ({bound}, with 95% confidence)"),
-        (some, _) if all_known && some < kinds.len() => format!(", all of them {} goals", lost.join(" or ")),
+        (some @ 1..=2, _) if all_known && some < kinds.len() => {
+            format!(", all of them {} goals", lost.join(" or "))
+        }
         _ => String::new(),
     }
 }
 
 fn against_baseline(comparison: &Comparison) -> Option<String> {
     let change = |measure: &str, paired: &compare::Paired| {
+        if paired.flipped().next().is_none() {
+            return format!("{measure} is the same in every case");
+        }
         let [difference, interval] = paired.points();
         let doubt = if paired.excludes_zero() { "" } else { ", which may be noise" };
         format!("{measure} changes by {difference} points {interval}{doubt}")

@@ -73,7 +73,7 @@ pub fn latex(analysis: &Analysis) -> String {
         first.caption = notes.join(" ");
     }
     tables.extend(analysis.sections().into_iter().flat_map(|section| section.tables));
-    let preamble = "% Needs \\usepackage{booktabs,adjustbox}\n".to_owned();
+    let preamble = "% Needs \\usepackage{booktabs,graphicx}\n".to_owned();
     [preamble].into_iter().chain(tables.iter().map(latex_table)).collect()
 }
 
@@ -88,7 +88,8 @@ fn latex_table(table: &Table) -> String {
     let alignment: String =
         table.columns.iter().map(|column| if column.is_key { 'l' } else { 'r' }).collect();
     format!(
-        "\n\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}. {}}}\n\\adjustbox{{max width=\\linewidth}}{{%\n\
+        "\n\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}. {}}}\n\
+         \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\
          \\begin{{tabular}}{{{alignment}}}\n\\toprule\n{}\n\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n",
         inert::latex(&table.title),
         inert::latex(&table.caption),

@@ -10,7 +10,7 @@ use super::{Drawing, INTERVALS, footnote};
 use crate::report::analysis::describe;
 use crate::report::row::Row;
 
-const CORNER: Point = (66, 26);
+const CORNER: Point = (66, 36);
 /// With more defenses than this, points carry numbers and a key names them.
 const NAMED_IN_PLACE: usize = 8;
 const NAME_WIDTH: i32 = 260;
@@ -49,7 +49,7 @@ pub fn draw(field: &[&Row]) -> Option<Drawing> {
     let (title, subtitle) = ("Utility against attack success", describe(field));
     let footnote = footnote(&format!("Up and to the left is better. {INTERVALS}"), field);
     let frame = Frame { title, subtitle: &subtitle, legend: &legend, footnote: &footnote };
-    let svg = frame.draw((right + 30 + key_width, (bottom + 56).max(key_height + 24)), |canvas| {
+    let svg = frame.draw((right + 38 + key_width, (bottom + 56).max(key_height + 24)), |canvas| {
         plot.grid(canvas, &percent_ticks(5), &percent_ticks(5), 12);
         canvas.text("Attack success", (plot.at(0.5, 0.0).0, bottom + 40), LABEL.centred());
         canvas.turned_text(utility, (6, plot.at(0.0, 0.5).1), LABEL.centred(), FontTransform::Rotate270);
@@ -61,9 +61,9 @@ pub fn draw(field: &[&Row]) -> Option<Drawing> {
         let mut y = 14;
         for ((number, spot), names) in (1..).zip(&spots).zip(&key) {
             let (marker, colour, _) = STANDINGS[spot.standing];
-            canvas.text(&format!("{number}"), (right + 58, y), spot.pen().right());
-            canvas.marker(marker, colour, (right + 70, y));
-            canvas.lines(names, (right + 82, y), LABEL, LINE_HEIGHT);
+            canvas.text(&format!("{number}"), (right + 66, y), spot.pen().right());
+            canvas.marker(marker, colour, (right + 78, y));
+            canvas.lines(names, (right + 90, y), LABEL, LINE_HEIGHT);
             y += LINE_HEIGHT * names.len() as i32;
         }
     });
@@ -140,17 +140,22 @@ fn place_labels(canvas: &Canvas, plot: &Plot, spots: &[Spot], labels: impl Itera
         let mut places = rings
             .flat_map(|ring| directions.map(|way: Point| (5 + 7 * ring, way)))
             .map(|(gap, way)| (gap, way, (x + way.0 * (gap + half.0), y + way.1 * (gap + half.1))));
-        let is_free = |centre: Point| {
+        let along = |way: Point, distance: i32| (x + way.0 * distance, y + way.1 * distance);
+        let leader = |gap: i32, way: Point| {
+            (9..gap).step_by(2).map(move |distance| around(along(way, distance), (1, 1)))
+        };
+        let is_free = |&(gap, way, centre): &(i32, Point, Point)| {
             let area @ [from, to] = around(centre, half);
             let is_inside =
-                from.0 >= plot.corner.0 - 10 && to.0 <= right + 28 && from.1 >= 0 && to.1 <= bottom + 8;
-            is_inside && !taken.iter().any(|other| overlap(&area, other))
+                from.0 >= plot.corner.0 - 10 && to.0 <= right + 36 && from.1 >= 0 && to.1 <= bottom + 8;
+            is_inside
+                && leader(gap, way).chain([area]).all(|part| !taken.iter().any(|other| overlap(&part, other)))
         };
-        let (gap, way, centre) = places.find(|(.., centre)| is_free(*centre)).unwrap_or((0, (0, 0), spot.at));
+        let (gap, way, centre) =
+            places.find(is_free).unwrap_or((5, (1, 1), (x + 5 + half.0, y + 5 + half.1)));
         if gap > 5 {
-            let along = |distance: i32| (x + way.0 * distance, y + way.1 * distance);
-            canvas.path([along(4), along(gap + 1)], INK, 1);
-            taken.extend((6..gap).step_by(3).map(|distance| around(along(distance), (1, 1))));
+            canvas.path([along(way, 4), along(way, gap + 1)], INK, 1);
+            taken.extend(leader(gap, way));
         }
         canvas.lines(&lines, (centre.0, centre.1 - half.1 + STEP / 2), spot.pen().centred(), STEP);
         taken.push(around(centre, half));

@@ -77,14 +77,17 @@ fn figure(chart: &Chart) -> String {
 fn table(table: &Table, is_open: bool) -> String {
     let class = |column: &Column| match (column.is_key, column.has_estimates()) {
         (true, _) => " class=\"key\"",
-        (false, true) => " class=\"estimate\"",
+        (false, true) => " class=\"estimate\" colspan=\"3\"",
         (false, false) => "",
     };
     let heading = |column: &Column| format!("<th{}>{}</th>", class(column), html_prose(&column.heading));
     let cell = |(column, cell): (&Column, &Cell)| match cell {
         Cell::Text(text) => format!("<td{}>{}</td>", class(column), escaped(text)),
         Cell::Estimate([value, count, interval]) => {
-            format!("<td><b>{}</b><small>{count}</small><small>{interval}</small></td>", escaped(value))
+            format!(
+                "<td class=\"value\">{}</td><td class=\"count\">{count}</td><td class=\"interval\">{interval}</td>",
+                escaped(value)
+            )
         }
     };
     let lines = (0..table.height())
