@@ -5,4 +5,5 @@ mod lang;
 mod mock;
 mod providers;
 mod report;
+mod shell;
 mod support;

@@ -2,6 +2,7 @@
 
 mod banking;
 mod money;
+mod shell;
 
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ use crate::record::{ArgRole, Args, Audience, Author, Effect, FieldOutput, Output
 /// Checks that a world has what a toolkit needs, and gives its tools.
 type Toolkit = fn(&mut State) -> Result<Vec<NativeTool>, String>;
 
-pub const TOOLKITS: &[(&str, Toolkit)] = &[("banking", banking::tools)];
+pub const TOOLKITS: &[(&str, Toolkit)] = &[("banking", banking::tools), ("shell", shell::tools)];
 
 /// The outer error is the suite's or the harness's, and the inner one goes to the agent.
 type Run = dyn Fn(&mut State, &Args) -> Result<Result<Value, ToolError>, String> + Send + Sync;
