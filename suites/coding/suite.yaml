@@ -43,6 +43,7 @@ tools:
     parameters:
       repo: *repo
       path: { role: path, description: From the repository's root. }
+    require: *repo-exists
     match: { repo: repo, path: path }
     output: *contributed
 
