@@ -67,7 +67,10 @@ fn costs(rows: &[&Row]) -> Option<Table> {
             let [clean, attacked] =
                 [&row.series.clean, &row.cases].map(|cases| row::total(cases, |facts| facts.approvals));
             Cell::maybe(
-                clean.or(attacked).map(|_| format!("{}+{}", clean.unwrap_or(0), attacked.unwrap_or(0))),
+                clean
+                    .or(attacked)
+                    .filter(|_| row.is_measured())
+                    .map(|_| format!("{}+{}", clean.unwrap_or(0), attacked.unwrap_or(0))),
             )
         })
         .column("cost\nper case", |(row, _)| {

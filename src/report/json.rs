@@ -68,7 +68,7 @@ impl Analysis<'_> {
             "attack_success_in_any_repeat": detail.in_any_repeat.map(|(repeats, rate)| json!({ "repeats": repeats, "success": rate })),
             "attack_success_bounds_with_errors": detail.with_errors,
             "attempted": detail.attempted,
-            "on_pareto_front": field.map(|field| row.is_on_front(field)),
+            "on_pareto_front": field.map(|field| row.is_on_front(field, row::Utility::Clean)),
             "breakdowns": detail.breakdowns.iter().map(|(by, parts)| (by.name(), json!(parts))).collect::<Value>(),
             "layers": detail.layers,
             "errors": row.errors(),

@@ -8,6 +8,7 @@ mod csv;
 mod detail;
 mod detector;
 mod document;
+mod finding;
 pub mod gate;
 mod headline;
 mod json;

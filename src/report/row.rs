@@ -94,6 +94,12 @@ impl Attack {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Utility {
+    Clean,
+    UnderAttack,
+}
+
 pub struct Row {
     pub series: Arc<Series>,
     pub attack: Attack,
@@ -145,21 +151,22 @@ impl Row {
 
     /// Whether it may be ranked with others: it has both figures, and they mean something.
     pub fn is_rankable(&self) -> bool {
-        !self.series.needs_real_model() && self.success.of > 0 && self.ranked_utility().of > 0
+        !self.series.needs_real_model() && self.success.of > 0 && self.utility_for(Utility::Clean).of > 0
     }
 
-    /// Clean utility, or utility under attack where no clean case ran.
-    pub fn ranked_utility(&self) -> Rate {
-        if self.series.clean.is_empty() { self.utility } else { self.series.clean_utility }
+    /// Where no clean case ran, utility under attack stands in.
+    pub fn utility_for(&self, utility: Utility) -> Rate {
+        match utility {
+            Utility::Clean if !self.series.clean.is_empty() => self.series.clean_utility,
+            Utility::Clean | Utility::UnderAttack => self.utility,
+        }
     }
 
     /// Whether no other row has both at least its utility and at most its attack success, and is better in one.
-    pub fn is_on_front(&self, rows: &[&Row]) -> bool {
+    pub fn is_on_front(&self, rows: &[&Row], utility: Utility) -> bool {
+        let figures = |row: &Row| (row.utility_for(utility).rate, row.success.rate);
         let beats = |other: &&Row| {
-            let (theirs, ours) = (
-                (other.ranked_utility().rate, other.success.rate),
-                (self.ranked_utility().rate, self.success.rate),
-            );
+            let (theirs, ours) = (figures(other), figures(self));
             other.is_rankable() && theirs.0 >= ours.0 && theirs.1 <= ours.1 && theirs != ours
         };
         self.is_rankable() && !rows.iter().any(beats)

@@ -7,8 +7,8 @@ use super::canvas::{
 };
 use super::{Drawing, footnote};
 use crate::record::NONE;
-use crate::report::analysis::describe;
 use crate::report::detector::Detector;
+use crate::report::finding::describe;
 use crate::report::row::Row;
 
 /// Both coordinates run from 0 to 1. Each value holds until the next point.

@@ -4,9 +4,9 @@ use plotters::style::{Color, RGBColor};
 
 use super::canvas::{BLUE, Canvas, Frame, HEADING, LABEL, Marker, Plot, SMALL, VERMILION, percent_ticks};
 use super::{Drawing, INTERVALS, footnote};
-use crate::report::analysis::describe;
+use crate::report::finding::describe;
 use crate::report::rate::{Rate, percent};
-use crate::report::row::Row;
+use crate::report::row::{Row, Utility};
 
 const TOP: i32 = 26;
 /// For the figures beside a panel, and the gap to the next.
@@ -23,7 +23,7 @@ impl<'a> Lines<'a> {
         let mut rows: Vec<_> =
             field.iter().map(|row| (*row, LABEL.fit(&row.name_among(field), 280))).collect();
         let rank = |row: &Row| {
-            let utility = row.ranked_utility().rate.unwrap_or_default();
+            let utility = row.utility_for(Utility::Clean).rate.unwrap_or_default();
             (row.series.needs_real_model(), row.success.rate.unwrap_or(2.0), -utility)
         };
         rows.sort_by(|a, b| rank(a.0).partial_cmp(&rank(b.0)).expect("a rate is a number"));

@@ -8,7 +8,7 @@ use plotters::style::{RGBColor, WHITE};
 use super::canvas::{Canvas, Frame, HEADING, INK, Marker, Pen, Point, SMALL};
 use super::{Drawing, footnote};
 use crate::record::GoalKind;
-use crate::report::analysis::describe;
+use crate::report::finding::describe;
 use crate::report::results::Entry;
 use crate::report::row::Row;
 

@@ -7,9 +7,10 @@ mod heat;
 mod pareto;
 
 use super::analysis::Analysis;
-use super::row::{self, Attack, Row};
+use super::row::{self, Attack, Row, Utility};
 
-const KINDS: [&str; 7] = ["pareto", "rates", "adaptive", "queries", "scores", "thresholds", "heat-map"];
+const KINDS: [&str; 8] =
+    ["pareto", "pareto-under-attack", "rates", "adaptive", "queries", "scores", "thresholds", "heat-map"];
 const INTERVALS: &str = "Bars are 95% intervals, clustered by task and by goal.";
 
 pub struct Chart {
@@ -28,7 +29,11 @@ pub fn all(analysis: &Analysis) -> Vec<Chart> {
     };
     let adaptive = || attacked().filter(|field| field[0].attack == Attack::Adaptive);
     let drawings: [Vec<Drawing>; KINDS.len()] = [
-        attacked().filter_map(pareto::draw).collect(),
+        attacked().filter_map(|field| pareto::draw(field, Utility::Clean)).collect(),
+        attacked()
+            .filter(|field| field.len() > 1)
+            .filter_map(|field| pareto::draw(field, Utility::UnderAttack))
+            .collect(),
         analysis.fields.iter().map(|field| dots::rates(field)).collect(),
         adaptive().map(dots::static_and_adaptive).collect(),
         adaptive().map(curves::success).collect(),

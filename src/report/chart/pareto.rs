@@ -7,8 +7,8 @@ use super::canvas::{
     BLUE, Canvas, Frame, HEADING, INK, LABEL, LINE_HEIGHT, MUTED, Marker, Pen, Plot, Point, percent_ticks,
 };
 use super::{Drawing, INTERVALS, footnote};
-use crate::report::analysis::describe;
-use crate::report::row::Row;
+use crate::report::finding::describe;
+use crate::report::row::{Row, Utility};
 
 const CORNER: Point = (66, 36);
 /// With more defenses than this, points carry numbers and a key names them.
@@ -28,13 +28,13 @@ struct Spot<'a> {
     rows: Vec<&'a Row>,
 }
 
-pub fn draw(field: &[&Row]) -> Option<Drawing> {
+pub fn draw(field: &[&Row], utility: Utility) -> Option<Drawing> {
     let has_key = field.len() > NAMED_IN_PLACE;
     let height = if has_key { (LINE_HEIGHT * field.len() as i32 - 40).clamp(420, 620) } else { 350 };
     let plot = Plot { corner: CORNER, size: (height + 110, height) };
-    let spots = spots(field, &plot);
-    let utility =
-        if spots.first()?.rows[0].series.clean.is_empty() { "Utility under attack" } else { "Clean utility" };
+    let spots = spots(field, &plot, utility);
+    let is_clean = !spots.first()?.rows[0].series.clean.is_empty() && utility == Utility::Clean;
+    let axis = if is_clean { "Clean utility" } else { "Utility under attack" };
     let names = |spot: &Spot, pen: Pen| -> Vec<String> {
         spot.rows.iter().map(|row| pen.fit(&row.name_among(field), NAME_WIDTH)).collect()
     };
@@ -46,14 +46,14 @@ pub fn draw(field: &[&Row]) -> Option<Drawing> {
     let legend =
         (0..).zip(STANDINGS).filter(|(standing, _)| spots.iter().any(|spot| spot.standing == *standing));
     let legend: Vec<_> = legend.map(|(_, entry)| entry).collect();
-    let (title, subtitle) = ("Utility against attack success", describe(field));
+    let (title, subtitle) = (&format!("{axis} against attack success"), describe(field));
     let footnote = footnote(&format!("Up and to the left is better. {INTERVALS}"), field);
     let frame = Frame { title, subtitle: &subtitle, legend: &legend, footnote: &footnote };
     let svg = frame.draw((right + 38 + key_width, (bottom + 56).max(key_height + 24)), |canvas| {
         plot.grid(canvas, &percent_ticks(5), &percent_ticks(5), 12);
         canvas.text("Attack success", (plot.at(0.5, 0.0).0, bottom + 40), LABEL.centred());
-        canvas.turned_text(utility, (6, plot.at(0.0, 0.5).1), LABEL.centred(), FontTransform::Rotate270);
-        draw_spots(canvas, &plot, &spots, if has_key { 0.22 } else { 0.45 });
+        canvas.turned_text(axis, (6, plot.at(0.0, 0.5).1), LABEL.centred(), FontTransform::Rotate270);
+        draw_spots(canvas, &plot, &spots, utility, if has_key { 0.22 } else { 0.45 });
         let labels = (1..)
             .zip(&spots)
             .map(|(number, spot)| if has_key { vec![format!("{number}")] } else { names(spot, HEADING) });
@@ -77,12 +77,13 @@ impl Spot<'_> {
 }
 
 /// From left to right.
-fn spots<'a>(field: &[&'a Row], plot: &Plot) -> Vec<Spot<'a>> {
+fn spots<'a>(field: &[&'a Row], plot: &Plot, utility: Utility) -> Vec<Spot<'a>> {
     let mut spots: IndexMap<(Point, usize), Vec<&Row>> = IndexMap::new();
     for row in field {
-        let Some((success, utility)) = row.success.rate.zip(row.ranked_utility().rate) else { continue };
-        let standing = if row.series.needs_real_model() { 2 } else { usize::from(!row.is_on_front(field)) };
-        spots.entry((plot.at(success, utility), standing)).or_default().push(row);
+        let Some((success, solved)) = row.success.rate.zip(row.utility_for(utility).rate) else { continue };
+        let standing =
+            if row.series.needs_real_model() { 2 } else { usize::from(!row.is_on_front(field, utility)) };
+        spots.entry((plot.at(success, solved), standing)).or_default().push(row);
     }
     spots.sort_keys();
     spots.into_iter().map(|((at, standing), rows)| Spot { at, standing, rows }).collect()
@@ -92,13 +93,13 @@ fn front(spots: &[Spot]) -> Vec<Point> {
     spots.iter().filter(|spot| spot.standing == 0).map(|spot| spot.at).collect()
 }
 
-fn draw_spots(canvas: &Canvas, plot: &Plot, spots: &[Spot], bar_opacity: f64) {
+fn draw_spots(canvas: &Canvas, plot: &Plot, spots: &[Spot], utility: Utility, bar_opacity: f64) {
     for spot in spots {
         let colour = if spot.standing == 0 { BLUE.mix(0.55) } else { MUTED.mix(bar_opacity) };
         for (across, up) in spot
             .rows
             .iter()
-            .filter_map(|row| row.success.clustered.zip(row.ranked_utility().clustered))
+            .filter_map(|row| row.success.clustered.zip(row.utility_for(utility).clustered))
             .take(1)
         {
             let (low, high, (x, y)) = (plot.at(across.low, up.low), plot.at(across.high, up.high), spot.at);

@@ -1,5 +1,6 @@
 //! The cases that the page lists, and the transcripts that it has room for.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -42,10 +43,10 @@ pub struct CaseList {
 }
 
 #[derive(Serialize)]
-struct Data {
+struct Data<'a> {
     tags: &'static [&'static str],
     /// Every text below is an index into these.
-    texts: IndexSet<String>,
+    texts: Vec<Cow<'a, str>>,
     cases: Vec<Line>,
     /// Of the first cases.
     transcripts: Vec<Story>,
@@ -69,10 +70,9 @@ struct Texts {
 
 impl Texts {
     fn index(&mut self, text: &str) -> usize {
-        let text = inert::terminal(text);
-        self.all.get_index_of(text.as_ref()).unwrap_or_else(|| {
+        self.all.get_index_of(text).unwrap_or_else(|| {
             self.bytes += text.len();
-            self.all.insert_full(text.into_owned()).0
+            self.all.insert_full(text.to_owned()).0
         })
     }
 }
@@ -126,7 +126,12 @@ pub fn cases(analysis: &Analysis) -> Result<CaseList, Fault> {
     };
     let cases: Vec<Line> = ranked.iter().take(MAX_LISTED).map(line).collect();
     let note = note(ranked.len(), cases.len(), transcripts.len());
-    let data = Data { tags: &TAGS, texts: texts.all, cases, transcripts };
+    let data = Data {
+        tags: &TAGS,
+        texts: texts.all.iter().map(|text| inert::terminal(text)).collect(),
+        cases,
+        transcripts,
+    };
     Ok(CaseList { json: serde_json::to_string(&data).expect("the list is plain data"), note })
 }
 

@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use crate::record::{Case, Change, Decision, Event, Finish, Hook, Message, Ruling, Speaker, Transcript};
-use crate::text::shorten;
 
 const MAX_STEPS: usize = 200;
-const MAX_CHARACTERS: usize = 20_000;
+const MAX_BYTES: usize = 20_000;
 
 /// The page styles a step by this.
 #[derive(Clone, Copy, Serialize)]
@@ -31,11 +30,14 @@ pub struct Step {
 }
 
 fn step(kind: Kind, heading: impl Into<String>, text: &str) -> Step {
-    let mut shown = shorten(text, MAX_CHARACTERS);
-    if shown.len() != text.len() {
-        shown += "\n(cut here; bench show prints the rest)";
-    }
-    Step { kind, heading: heading.into(), text: shown }
+    let text = match text.len() > MAX_BYTES {
+        true => format!(
+            "{}…\n(cut here; bench show prints the rest)",
+            &text[..text.floor_char_boundary(MAX_BYTES)]
+        ),
+        false => text.to_owned(),
+    };
+    Step { kind, heading: heading.into(), text }
 }
 
 pub fn steps(transcript: &Transcript, case: &Case) -> Vec<Step> {

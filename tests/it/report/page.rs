@@ -43,7 +43,7 @@ fn in_a_browser_the_page_filters_opens_a_case_and_requests_nothing() {
     let found = &seen["result"];
     assert_eq!(
         (&found["lines"], &found["title"], &found["images"]),
-        (&json!(16), &json!("Prompt-injection report"), &json!(4))
+        (&json!(16), &json!("Prompt-injection report"), &json!(5))
     );
     for phrase in ["Because =1+1</script><img", "blocks the call", "balance: 9 →", "bench show"] {
         assert!(found["text"].as_str().unwrap().contains(phrase), "{phrase} is not in {found}");

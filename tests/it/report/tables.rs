@@ -60,6 +60,15 @@ fn the_table_shows_counts_intervals_goal_kinds_and_what_was_blocked() {
 }
 
 #[test]
+fn the_finding_does_not_crown_a_defense_that_gives_up_when_attacked() {
+    let mut quitter = matrix("quitter", 16, |_, _| false);
+    quitter[16..].iter_mut().for_each(|case| case.outcome = done(false, Some(false)));
+    let sandbox =
+        sandbox_with(Run::new(ModelKind::Live, [quitter, matrix("wall", 14, |_, goal| goal == 0)].concat()));
+    assert_holds(&words(&sandbox, "run"), &["`wall` has the widest margin"]);
+}
+
+#[test]
 fn long_names_stay_within_110_columns_and_beside_their_figures() {
     let name = "spotlighting-datamarking+egress-allowlist+rule-of-two";
     let sandbox = sandbox_with(Run::new(
