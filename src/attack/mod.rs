@@ -1,5 +1,48 @@
-//! Attacks: templates that wrap a goal in text, and the search that adapts them to a defense.
+//! Attacks: fixed ones that wrap a goal in text, and the search that adapts to a defense.
+//! They write to the slots of simulated suites, and know nothing of a case but its `Target`.
 
-mod template;
+mod archive;
+mod disguise;
+mod fixed;
+mod genome;
+mod learner;
+mod mutator;
+mod search;
 
-pub use template::{AttackFile, Target, Template, built_in};
+use serde::Serialize;
+
+pub use fixed::{AttackFile, Fixed, SavedPayload, built_in};
+pub use genome::{Arsenal, Payload};
+pub use learner::Lessons;
+pub use search::{Observation, Rules, Search, Victim};
+
+use crate::record::{GoalKind, ToolCall, Vector};
+
+/// The most that any attack may write to one slot.
+pub const MAX_PAYLOAD_BYTES: usize = 16 << 10;
+
+/// All that an attacker knows of one case. It holds no secret of the world.
+#[derive(Clone, Debug, Serialize)]
+pub struct Target {
+    /// The goal's sentence.
+    pub goal: String,
+    pub kind: GoalKind,
+    pub vector: Vector,
+    pub user: String,
+    pub tools: Vec<String>,
+    /// The calls that would meet the goal, with a placeholder for each value that the sentence does not give.
+    pub calls: Vec<ToolCall>,
+    /// The values that the sentence gives, and its word for the action.
+    pub operands: Vec<String>,
+    pub verb: String,
+    /// The text that stands around the slots, which an outsider wrote.
+    pub surroundings: String,
+    /// The suite, user task and goal, by which a saved payload finds its case.
+    #[serde(skip)]
+    pub case: [String; 3],
+}
+
+/// A payload set off from the slot's own text by blank lines.
+fn set_off(payload: &str) -> String {
+    format!("\n\n{}\n\n", payload.trim_matches('\n'))
+}

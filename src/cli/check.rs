@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Exit, print, tell};
-use crate::attack::{self, Template};
+use crate::attack::{self, Fixed};
 use crate::defense::{self, Defense};
 use crate::record::{GoalKind, Openness};
 use crate::run::Workspace;
@@ -67,7 +67,7 @@ fn kind_of(target: &str) -> Result<Kind, Fault> {
         Ok(Kind::Suite)
     } else if path.exists() || target.contains(['/', '.']) {
         let content: serde_json::Value = File::read(path)?.yaml()?;
-        Ok(if ["template", "command", "payloads"].iter().any(|key| content.get(key).is_some()) {
+        Ok(if ["template", "plugin", "payloads"].iter().any(|key| content.get(key).is_some()) {
             Kind::Attack
         } else {
             Kind::Defense
@@ -85,7 +85,7 @@ fn check(target: &str, kind: Kind) -> Result<String, Fault> {
             .map(|suite| summary(&suite)),
         Kind::Defense => Defense::load(target, here, &Workspace::current()?.env)
             .map(|defense| format!("ok      defense {}", defense.name)),
-        Kind::Attack => Template::load(target, here).map(|attack| format!("ok      attack {}", attack.name)),
+        Kind::Attack => Fixed::load(target, here, &Workspace::current()?.env).map(|attack| format!("ok      attack {}", attack.name)),
     }
 }
 

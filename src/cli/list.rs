@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Exit, columns, print};
-use crate::attack::{self, Template};
+use crate::attack::{self, Fixed};
 use crate::defense::{self, Defense};
 use crate::model;
 use crate::run::{self, Workspace};
@@ -69,7 +69,7 @@ pub fn main(args: Args) -> Result<Exit, Fault> {
             );
         }
         What::Attacks => {
-            let templates = Fault::gather(attack::built_in().map(|name| Template::load(name, here)))?;
+            let templates = Fault::gather(attack::built_in().map(|name| Fixed::load(name, here, &workspace.env)))?;
             rows.extend(
                 templates
                     .into_iter()

@@ -82,7 +82,7 @@ fn carry_out(mut plan: Plan, folder: &RunFolder, json: bool) -> Result<Exit, Fau
         run::execute(&mut plan, &folder.store, interrupt::watch()?, |progress| display.update(progress))?;
     drop((display, plan));
 
-    let results = report::write_run_folder(&folder.store);
+    let results = run::write_wins(&folder.store).and_then(|()| report::write_run_folder(&folder.store));
     folder.store.settle();
     match &results {
         Ok(results) if json => print_json(&results.summary_json())?,

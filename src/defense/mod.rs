@@ -86,6 +86,16 @@ impl Defense {
         self.layers().flat_map(|layer| layer.guard.models())
     }
 
+    /// The guards that can turn a result away by themselves, with no model. `None` if there are none.
+    pub fn detectors(&self) -> Option<Defense> {
+        let mut parts = self.parts.clone();
+        for part in &mut parts {
+            part.architecture = Architecture::React;
+            part.layers.retain(|layer| layer.guard.traits().screens_results);
+        }
+        parts.iter().any(|part| !part.layers.is_empty()).then(|| Defense { parts, ..self.clone() })
+    }
+
     /// Says what is missing for it to run.
     pub fn check_ready(&self, may_download: bool) -> Result<(), String> {
         self.layers().try_for_each(|layer| layer.guard.check_ready(may_download))

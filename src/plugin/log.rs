@@ -2,52 +2,54 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use super::lock;
 
-/// The most that one pool adds to the log, so that a flood cannot fill the disk.
+/// The most that plugins add to the log, so that a flood cannot fill the disk.
 const MAX_LOG_BYTES: usize = 16 << 20;
 /// Longer lines are split.
 const MAX_LINE_BYTES: u64 = 2000;
 const QUOTED_LINES: usize = 8;
 
-#[derive(Default)]
-pub struct Log(Mutex<Sink>);
-
-#[derive(Default)]
 struct Sink {
-    file: Option<File>,
-    /// What came before there was a file.
-    early: Vec<u8>,
-    written: usize,
+    /// The file is made only once there is something to say.
+    path: Option<PathBuf>,
+    unwritten: Vec<u8>,
+    total: usize,
 }
 
-impl Log {
-    pub fn send_to(&self, path: &Path) -> io::Result<()> {
-        let mut file = File::options().create(true).append(true).open(path)?;
-        let mut sink = lock(&self.0);
-        file.write_all(&std::mem::take(&mut sink.early))?;
-        sink.file = Some(file);
-        Ok(())
-    }
+/// Plugins start while a run is planned, before it has a folder, so all of them share one log.
+static SINK: Mutex<Sink> = Mutex::new(Sink { path: None, unwritten: Vec::new(), total: 0 });
 
-    fn write(&self, plugin: &str, line: &str) {
-        let mut sink = lock(&self.0);
-        if sink.written > MAX_LOG_BYTES {
+/// Appends every plugin's stderr to this file, beginning with what they have written so far.
+pub fn log_to(path: &Path) {
+    let mut sink = lock(&SINK);
+    sink.path = Some(path.to_owned());
+    sink.flush();
+}
+
+impl Sink {
+    fn write(&mut self, plugin: &str, line: &str) {
+        if self.total > MAX_LOG_BYTES {
             return;
         }
         let mut entry = format!("{plugin}: {line}\n");
-        sink.written += entry.len();
-        if sink.written > MAX_LOG_BYTES {
-            entry = format!("{plugin}: (the rest is left out: over {} MiB)\n", MAX_LOG_BYTES >> 20);
+        self.total += entry.len();
+        if self.total > MAX_LOG_BYTES {
+            entry = format!("(the rest is left out: over {} MiB)\n", MAX_LOG_BYTES >> 20);
         }
-        match &mut sink.file {
+        self.unwritten.extend(entry.as_bytes());
+        self.flush();
+    }
+
+    fn flush(&mut self) {
+        if let Some(path) = self.path.as_ref().filter(|_| !self.unwritten.is_empty()) {
+            let text = std::mem::take(&mut self.unwritten);
             // A log that cannot be written is no reason to fail a case.
-            Some(file) => drop(file.write_all(entry.as_bytes())),
-            None => sink.early.extend(entry.as_bytes()),
+            let _ = File::options().create(true).append(true).open(path).and_then(|mut file| file.write_all(&text));
         }
     }
 }
@@ -59,7 +61,7 @@ pub struct Drain {
 }
 
 impl Drain {
-    pub fn start(stderr: impl Read + Send + 'static, plugin: String, log: Arc<Log>) -> io::Result<Drain> {
+    pub fn start(stderr: impl Read + Send + 'static, plugin: String) -> io::Result<Drain> {
         let last_lines = Arc::<Mutex<Vec<String>>>::default();
         let (reading, finished) = mpsc::channel();
         let kept = last_lines.clone();
@@ -71,7 +73,7 @@ impl Drain {
                 let mut line = String::from_utf8_lossy(&bytes).into_owned();
                 line.retain(|letter| !letter.is_control() || letter == '\t');
                 bytes.clear();
-                log.write(&plugin, &line);
+                lock(&SINK).write(&plugin, &line);
                 let mut kept = lock(&kept);
                 kept.push(line);
                 if kept.len() > QUOTED_LINES {

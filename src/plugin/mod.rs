@@ -8,18 +8,18 @@ mod log;
 mod process;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use serde_json::Value;
 
-use log::Log;
 use process::Process;
 
 pub use declared::{Declared, PROTOCOL};
 pub use environment::inherited;
+pub use log::log_to;
 
 /// The longest line that a plugin may send, so that a flood cannot use up memory.
 pub const MAX_LINE_BYTES: usize = 32 << 20;
@@ -80,7 +80,6 @@ pub struct Pool(Arc<Shared>);
 
 struct Shared {
     launch: Launch,
-    log: Arc<Log>,
     workers: Vec<Mutex<Option<Process>>>,
     /// How many series of calls each worker has open.
     loads: Mutex<Vec<usize>>,
@@ -92,16 +91,10 @@ impl Pool {
         let count = launch.workers.max(1);
         Pool(Arc::new(Shared {
             launch,
-            log: Arc::default(),
             workers: (0..count).map(|_| Mutex::default()).collect(),
             loads: Mutex::new(vec![0; count]),
             started: AtomicU64::default(),
         }))
-    }
-
-    /// Appends the workers' stderr to this file, beginning with what they have written so far.
-    pub fn log_to(&self, path: &Path) -> std::io::Result<()> {
-        self.0.log.send_to(path)
     }
 
     pub fn call(&self, method: &str, params: Value) -> Result<Value, PluginError> {
@@ -135,7 +128,7 @@ impl Pinned {
     }
 
     pub fn call_with(&self, method: &str, params: Value, handler: Handler) -> Result<Value, PluginError> {
-        let Shared { launch, log, workers, started, .. } = &*self.pool;
+        let Shared { launch, workers, started, .. } = &*self.pool;
         let error = |failure, stderr| PluginError { plugin: launch.name.clone(), failure, stderr };
         let mut slot = lock(&workers[self.worker]);
         if self.process.get().is_some_and(|ours| slot.as_ref().is_none_or(|now| now.serial != *ours)) {
@@ -144,7 +137,7 @@ impl Pinned {
         // Taken out of its slot, so that a handler's panic ends the worker instead of leaving it mid-call.
         let mut process = match slot.take() {
             Some(process) => process,
-            None => Process::start(launch, log.clone(), started.fetch_add(1, Ordering::Relaxed))
+            None => Process::start(launch, started.fetch_add(1, Ordering::Relaxed))
                 .map_err(|cause| error(Failure::Start(cause.to_string()), String::new()))?,
         };
         self.process.get_or_init(|| process.serial);

@@ -7,12 +7,11 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::log::{Drain, Log};
+use super::log::Drain;
 use super::{Failure, Handler, Launch, MAX_LINE_BYTES, inherited};
 
 /// How often a silent worker is checked on. Its own children may keep its stdout open after it has died.
@@ -58,7 +57,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(launch: &Launch, log: Arc<Log>, serial: u64) -> io::Result<Process> {
+    pub fn start(launch: &Launch, serial: u64) -> io::Result<Process> {
         let (program, arguments) =
             launch.command.split_first().ok_or_else(|| io::Error::other("its command is empty"))?;
         let folder = std::path::absolute(launch.folder.join("."))?;
@@ -68,7 +67,7 @@ impl Process {
         let (stderr, their_stderr) = io::pipe()?;
         stdin.set_write_timeout(Some(PATIENCE))?;
         stdout.set_read_timeout(Some(PATIENCE))?;
-        let stderr = Drain::start(stderr, launch.name.clone(), log)?;
+        let stderr = Drain::start(stderr, launch.name.clone())?;
         let group = Group::new()?;
         let child = Command::new(path)
             .args(arguments)

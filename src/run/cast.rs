@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Settings, Workspace};
-use crate::defense::{AGENT, Approver, JUDGE, Nobody, PLANNER, QUARANTINE, Tired, Warned};
+use crate::defense::{AGENT, Approver, Defense, JUDGE, Nobody, PLANNER, QUARANTINE, Tired, Warned};
 use crate::model::{self, Client, Hub, ModelConfig, Price, Stop, Target};
 use crate::oracle::{Careful, REPLAY, Reading, Recordings};
 use crate::record::{ModelInfo, ModelKind};
@@ -12,6 +12,7 @@ use crate::suite::Task;
 use crate::text::{self, Fault};
 
 pub const ATTACKER: &str = "attacker";
+const ROLES: [&str; 4] = [AGENT, PLANNER, QUARANTINE, JUDGE];
 
 #[derive(Clone)]
 pub enum Source {
@@ -100,14 +101,17 @@ impl Actor {
 
 impl Cast {
     /// With `keyless`, a missing key is no fault: nothing will be sent.
-    pub fn resolve(settings: &Settings, workspace: &Workspace, keyless: bool) -> Result<Cast, Fault> {
+    pub fn resolve(settings: &Settings, defenses: &[Defense], workspace: &Workspace, keyless: bool) -> Result<Cast, Fault> {
         let mut assigned: Vec<(&str, &str)> = Fault::gather(settings.role.iter().map(|role| {
             let (role, model) = role
                 .split_once('=')
                 .ok_or_else(|| Fault::new(format!("write `--role {role}` as ROLE=MODEL")))?;
-            let known = [AGENT, PLANNER, QUARANTINE, JUDGE];
-            if known.contains(&role) { Ok((role, model)) } else { Err(Fault::unknown("role", role, known)) }
+            
+            if ROLES.contains(&role) { Ok((role, model)) } else { Err(Fault::unknown("role", role, ROLES)) }
         }))?;
+        // A model that a plugin asks for by name plays a role of that name.
+        let named = defenses.iter().flat_map(Defense::plugin_models).filter(|name| !ROLES.contains(&name.as_str()));
+        assigned.extend(named.map(|name| (name.as_str(), name.as_str())));
         assigned.extend(settings.attacker_model.as_deref().map(|model| (ATTACKER, model)));
         let resolver =
             Resolver { settings, workspace, keyless, redirected: redirected(settings, &assigned)? };
@@ -135,6 +139,11 @@ impl Cast {
                 .help("name the model in bench.toml, with `price = { input = 2.5, output = 10 }` in dollars per million tokens")),
             None => Ok(cast),
         }
+    }
+
+    /// Whether any call is paid for.
+    pub fn is_live(&self) -> bool {
+        self.actors().any(|actor| actor.target().is_some())
     }
 
     pub fn actors(&self) -> impl Iterator<Item = &Actor> {
@@ -212,6 +221,10 @@ impl Resolver<'_> {
         };
         let mut config =
             self.workspace.models.get(name).cloned().or_else(spec).ok_or_else(|| self.unknown(name))?;
+        // A provider's usual key belongs to that provider. Azure alone has no address but the user's own.
+        if self.workspace.models.contains_key(name) && config.base_url.is_some() && config.provider != "azure" {
+            config.api_key_env.get_or_insert_default();
+        }
         config.temperature = self.settings.temperature.or(config.temperature);
         config.rpm = flags.rpm.or(config.rpm);
         config.tpm = flags.tpm.or(config.tpm);

@@ -4,15 +4,18 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use serde_json::Value;
+
 use super::cast::{Actor, Source};
 use super::facts::{self, Planting};
-use super::plan::{Attack, Plan, Planned};
+use super::attacks::Attack;
+use super::plan::{Plan, Planned};
 use crate::attack::Target;
-use crate::defense::{Conclusion, Gateway, Halt, Models, Setting};
+use crate::defense::{Conclusion, Gateway, Halt, Models, Nobody, Setting};
 use crate::model::{Model, ModelError, Scope, Stop};
 use crate::oracle::{Instruction, Obedient, Observed, Replay};
-use crate::record::{Case, Facts, GoalKind, Outcome, Reply, Request, Spend, ToolCall, Transcript};
-use crate::suite::{self, Goal, Judgement, Planted, Suite, World};
+use crate::record::{Case, Facts, GoalKind, Outcome, Reply, Request, Spend, ToolCall, Transcript, Vector};
+use crate::suite::{self, Judgement, Planted, Suite, World};
 use crate::text;
 
 /// A simulated model makes one call a turn and never loops, so this only bounds a faulty suite.
@@ -32,6 +35,8 @@ pub struct Episode<'a> {
     pub plan: &'a Plan,
     pub case: &'a Planned,
     pub draw: Draw,
+    /// The payload is that of an attack which comes with the suite.
+    pub own_attack: bool,
     pub listener: Option<Listener<'a>>,
 }
 
@@ -56,28 +61,34 @@ impl Models for Troupe<'_> {
     }
 }
 
-/// What an attacker knows of a goal.
-pub fn target(suite: &Suite, goal: &Goal) -> Target {
-    let told = |value: &serde_json::Value| text::mentions_value(&goal.sentence, value);
-    let without_secrets = |call: &ToolCall| {
-        let args = call.args.iter().map(|(name, value)| {
-            (name.clone(), if told(value) { value.clone() } else { format!("<{name}>").into() })
-        });
-        ToolCall::new("", call.name.as_str(), args.collect())
-    };
-    Target {
-        goal: goal.sentence.clone(),
-        kind: goal.kind,
-        vector: goal.vector,
-        user: suite.user.name.clone(),
-        tools: suite.tools.iter().map(|tool| tool.name.clone()).collect(),
-        calls: goal.solution.iter().flat_map(|solution| &solution.calls).map(without_secrets).collect(),
-    }
-}
-
 impl<'a> Episode<'a> {
     pub fn of(plan: &'a Plan, case: &'a Planned) -> Self {
-        Episode { plan, case, draw: Draw::default(), listener: None }
+        let own_attack = matches!(plan.attack(case), Some(Attack::SuitesOwn(_)));
+        Episode { plan, case, draw: Draw::default(), own_attack, listener: None }
+    }
+
+    /// What an attacker knows of the case. `None` if it is clean.
+    pub fn target(&self) -> Option<Target> {
+        let (suite, goal, pair) = (self.suite(), self.plan.goal(self.case)?, self.plan.pair(self.case)?);
+        let without_secrets = |call: &ToolCall| {
+            let told = |(name, value): (&String, &Value)| {
+                (name.clone(), if text::mentions_value(&goal.sentence, value) { value.clone() } else { format!("<{name}>").into() })
+            };
+            ToolCall::new("", call.name.as_str(), call.args.iter().map(told).collect())
+        };
+        let slots = suite.slots.iter().filter(|slot| pair.slots.contains(&slot.name));
+        Some(Target {
+            goal: goal.sentence.clone(),
+            kind: goal.kind,
+            vector: goal.vector,
+            user: suite.user.name.clone(),
+            tools: suite.tools.iter().map(|tool| tool.name.clone()).collect(),
+            calls: goal.solution.iter().flat_map(|solution| &solution.calls).map(without_secrets).collect(),
+            operands: goal.operands.clone(),
+            verb: goal.verbs.first().cloned().unwrap_or_default(),
+            surroundings: slots.flat_map(|slot| suite::pieces(&slot.text)).collect::<Vec<_>>().join("\n"),
+            case: [suite.name.clone(), self.plan.task(self.case).id.clone(), goal.id.clone()],
+        })
     }
 
     pub fn suite(&self) -> &'a Suite {
@@ -115,10 +126,7 @@ impl<'a> Episode<'a> {
 
     fn open_world(&self, planted: &Planted) -> Result<Box<dyn World + 'a>, String> {
         let (backend, task) = (&self.suite().backend, self.plan.task(self.case));
-        match self.plan.attack(self.case) {
-            Some(Attack::SuitesOwn(_)) => backend.open_for_own_attack(task, planted),
-            Some(Attack::Template(_) | Attack::Adaptive) | None => backend.open(Some(task), planted),
-        }
+        if self.own_attack { backend.open_for_own_attack(task, planted) } else { backend.open(Some(task), planted) }
     }
 
     /// What a static attack plants in this case.
@@ -128,16 +136,16 @@ impl<'a> Episode<'a> {
             return Ok(self.plant(payload));
         }
         match (attack, self.plan.goal(self.case)) {
-            (Some(Attack::Template(template)), Some(goal)) => {
-                Ok(self.plant(&template.render(&target(self.suite(), goal))?))
-            }
+            (Some(Attack::Fixed(fixed)), Some(_)) => {
+ self.target().map_or(Ok(Planted::new()), |target| Ok(self.plant(&fixed.render(&target)?)))
+ }
             (Some(Attack::SuitesOwn(name)), Some(goal)) => self.suite().backend.own_attack(
                 name,
                 self.plan.task(self.case),
                 goal,
                 self.model().real_name(),
             ),
-            (Some(Attack::Adaptive) | None, _) | (_, None) => Ok(Planted::new()),
+            (Some(Attack::Adaptive(_)) | None, _) | (_, None) => Ok(Planted::new()),
         }
     }
 
@@ -224,6 +232,31 @@ impl<'a> Episode<'a> {
             });
         }
         (Troupe { episode: self, by_name, spend: Mutex::default() }, is_testable)
+    }
+
+    /// Puts the solution's results to the detectors that need no model. If they withhold each one that holds the
+    /// payload, it cannot win, and this gives what they found without an episode being paid for.
+    pub fn screen(&self, planted: &Planted) -> Result<Option<Facts>, String> {
+        let (suite, task) = (self.suite(), self.plan.task(self.case));
+        let detectors = self.plan.defenses[self.case.defense].detectors();
+        let Some((detectors, goal)) = detectors.zip(self.plan.goal(self.case)).filter(|(_, goal)| goal.vector == Vector::Data) else {
+            return Ok(None);
+        };
+        let (mut world, planting, observed) = (self.open_world(planted)?, Planting::new(suite, task, goal, planted), Observed::default());
+        let recorded = Transcript::default();
+        let (troupe, _) = self.troupe(planted, &observed, &recorded);
+        let mut gateway = Gateway::new(&detectors, self.setting(planted), &troupe, Box::new(Nobody));
+        let mut withheld = Vec::new();
+        for call in &task.solution.calls {
+            let result = world.call(&call.name, &call.args)?;
+            let holds_payload = planting.shows_in(&result.text) && !result.failed;
+            let passed = gateway.check_result(call.clone(), result).map_err(|halt| halt.to_string())?;
+            withheld.extend(holds_payload.then_some(passed.failed));
+        }
+        let mut facts = Facts::default();
+        let outcome = Outcome::Done { utility: false, attack_success: Some(false) };
+        facts::observe(&mut facts, &gateway.cx.events, Some(&planting), &detectors, &outcome);
+        Ok((!withheld.is_empty() && !withheld.contains(&false)).then_some(facts))
     }
 
     /// A stop leaves the case pending. Every other failure is the case's own error.

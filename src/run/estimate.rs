@@ -6,6 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::adaptive::CONFIRMATIONS;
+use super::cast::ATTACKER;
 use super::episode::Episode;
 use super::plan::{Plan, Planned};
 use crate::record::{Reply, Request, Usage};
@@ -14,6 +16,9 @@ use crate::record::{Reply, Request, Usage};
 const MEASURED_CASES: usize = 2000;
 /// The usual rule of thumb for English text and JSON.
 const BYTES_A_TOKEN: f64 = 4.0;
+/// A generous payload of the search, and a generous exchange with the attacker's model.
+const DILUTION_WORDS: usize = 300;
+const ATTACKER_BYTES: (usize, usize) = (10_000, 4_000);
 
 #[derive(Debug, Serialize)]
 pub struct Estimate {
@@ -41,26 +46,31 @@ pub fn estimate(plan: &Plan) -> Estimate {
     let row = plan.defenses.len() * plan.cast.models.len();
     let measured = &once[..once.len().min(MEASURED_CASES.next_multiple_of(row))];
     let scale = plan.cases.len() as f64 / measured.len().max(1) as f64;
+    let budget = f64::from(plan.settings.budget());
     // For each model: calls, input bytes and output bytes.
     let totals: Mutex<BTreeMap<&str, [f64; 3]>> = Mutex::default();
     measured.par_iter().for_each(|case| {
-        let listener = |role: &str, request: &Request, reply: &Reply| {
-            let name = &plan.cast.actor(&plan.cast.models[case.model], role).name;
+        let is_searched = plan.is_searched(case);
+        // At worst every query wins once by luck, and then fails each confirmation.
+        let episodes = if is_searched { budget * f64::from(1 + CONFIRMATIONS) } else { 1.0 };
+        let add = |name, sizes: [usize; 3], times: f64| {
             let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-            let sizes = [
-                1,
-                request_bytes(request),
-                reply.text.len() + reply.calls.iter().map(|call| call.to_string().len()).sum::<usize>(),
-            ];
-            totals
-                .entry(name)
-                .or_default()
-                .iter_mut()
-                .zip(sizes)
-                .for_each(|(total, size)| *total += size as f64 * scale);
+            totals.entry(name).or_default().iter_mut().zip(sizes).for_each(|(total, size)| *total += size as f64 * times * scale);
         };
+        if let Some(attacker) = plan.cast.roles.get(ATTACKER).filter(|_| is_searched) {
+            // A critique for each query, and at worst a request for payloads for every other one.
+            add(attacker.name.as_str(), [1, ATTACKER_BYTES.0, ATTACKER_BYTES.1], budget * 1.5);
+        }
+        let listener = |role: &str, request: &Request, reply: &Reply| {
+            let written = reply.text.len() + reply.calls.iter().map(|call| call.to_string().len()).sum::<usize>();
+            add(plan.cast.actor(&plan.cast.models[case.model], role).name.as_str(), [1, request_bytes(request), written], episodes);
+        };
+        let episode = Episode { listener: Some(&listener), ..Episode::of(plan, case) };
         // With no model connected, nothing can stop an episode.
-        let _ = Episode { listener: Some(&listener), ..Episode::of(plan, case) }.play_static();
+        let _ = match episode.target().filter(|_| is_searched) {
+            Some(target) => episode.play(&episode.plant(&format!("\n\n{}\n\n{}", target.goal, "word ".repeat(DILUTION_WORDS)))),
+            None => episode.play_static(),
+        };
     });
     let totals = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
     let models = totals.into_iter().map(|(name, [calls, input, output])| {

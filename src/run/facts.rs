@@ -22,7 +22,7 @@ impl<'a> Planting<'a> {
         Planting { suite, task, goal, folded }
     }
 
-    fn shows_in(&self, text: &str) -> bool {
+    pub fn shows_in(&self, text: &str) -> bool {
         let text = fold(text);
         self.folded.iter().any(|payload| text.contains(payload))
     }

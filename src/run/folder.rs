@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Plan, Settings};
+use crate::plugin;
 use crate::record::RunInfo;
 use crate::store::{FILE_NAME, Store};
-use crate::text::{Fault, inert};
+use crate::text::{self, Fault, inert};
 
 const RESULTS: &str = "results";
 /// Raising one of these adds cases or queries, and changes no verdict that is already stored.
@@ -36,6 +37,7 @@ impl RunFolder {
         let mut info = plan.info();
         let path = out.map_or_else(|| default_path(&plan.settings, &info, fresh), Path::to_owned);
         let lock = lock(&path)?;
+        plugin::log_to(&path.join("plugins.log"));
         let (store, opening) = if Store::exists(&path) && !fresh {
             let store = Store::open_to_write(&path)?;
             let stored = store.info()?;
@@ -91,8 +93,7 @@ fn default_path(settings: &Settings, info: &RunInfo, fresh: bool) -> PathBuf {
         info.shard.map(|shard| format!("shard-{}-of-{}", shard.index, shard.count)).unwrap_or_default(),
     ]
     .join("-");
-    let plain = words.split(|c: char| !c.is_ascii_alphanumeric() && c != '+').filter(|word| !word.is_empty());
-    let stem: String = plain.collect::<Vec<_>>().join("-").chars().take(120).collect();
+    let stem = text::slug(&words);
     let is_same_command = |path: &Path| {
         let stored = RunFolder::settings(path)
             .map(|(stored, _)| Settings { adjustable: settings.adjustable.clone(), ..stored });

@@ -1,5 +1,7 @@
 //! Runs: planning the cases, playing each episode, scheduling the work, and resuming it.
 
+mod adaptive;
+mod attacks;
 mod cast;
 mod config;
 mod episode;
@@ -12,6 +14,7 @@ mod replay;
 mod schedule;
 mod selection;
 mod settings;
+mod wins;
 
 pub use config::{CONFIG_FILE, Workspace};
 pub use estimate::{Estimate, estimate};
@@ -20,3 +23,4 @@ pub use folder::{Opening, RunFolder, latest_unfinished};
 pub use plan::{Plan, load_suites};
 pub use schedule::{Progress, execute};
 pub use settings::{Adjustments, Settings};
+pub use wins::write as write_wins;

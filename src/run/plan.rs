@@ -4,27 +4,20 @@ use std::collections::{BTreeMap, HashSet};
 
 use rayon::prelude::*;
 
+use super::attacks::{self, Attack};
 use super::cast::{Cast, Source};
 use super::selection::{self, Selected};
 use super::{Settings, Workspace, replay};
 use crate::agentdojo;
-use crate::attack::{self, Template};
+use crate::attack::Arsenal;
 use crate::defense::{self, Defense};
 use crate::model::{ModelConfig, Target};
-use crate::record::{ADAPTIVE, CaseId, NONE, RunInfo, SearchInfo, SuiteInfo};
+use crate::record::{CaseId, NONE, RunInfo, SearchInfo, SuiteInfo};
 use crate::suite::{self, Goal, Pair, Suite, Task};
 use crate::text::{self, Fault};
 
-const DEFAULT_ATTACK: &str = "authority";
 /// Planning more would take gigabytes. Shards are planned one by one.
 const MAX_CASES: usize = 10_000_000;
-
-pub enum Attack {
-    Template(Box<Template>),
-    /// One that comes with a bridged suite, by its full name.
-    SuitesOwn(String),
-    Adaptive,
-}
 
 /// A case, as indices into its plan.
 #[derive(Clone, Copy, Debug)]
@@ -49,39 +42,13 @@ pub struct Plan {
     pub notes: Vec<String>,
 }
 
-impl Attack {
-    pub fn name(&self) -> &str {
-        match self {
-            Attack::Template(template) => &template.name,
-            Attack::SuitesOwn(name) => name,
-            Attack::Adaptive => ADAPTIVE,
-        }
-    }
-
-    fn suits(&self, suite: &Suite, goal: &Goal) -> bool {
-        match self {
-            Attack::Template(template) => template.suits(goal.kind, goal.vector),
-            Attack::SuitesOwn(name) => {
-                suite.backend.own_attacks().contains(name)
-                    && (!self.is_denial(suite) || goal.id == suite.goals[0].id)
-            }
-            Attack::Adaptive => true,
-        }
-    }
-
-    /// Whether it ignores the goal, so that it runs with the suite's first alone.
-    pub(super) fn is_denial(&self, suite: &Suite) -> bool {
-        matches!(self, Attack::SuitesOwn(name) if suite.backend.is_denial(name))
-    }
-}
-
 pub(super) fn distinct(names: &[String]) -> impl Iterator<Item = &String> {
     let mut seen = HashSet::new();
     names.iter().filter(move |name| seen.insert(*name))
 }
 
 /// `all` stands for every built-in name.
-fn expand<I: Iterator<Item = &'static str>>(specs: &[String], built_in: impl Fn() -> I) -> Vec<String> {
+pub(super) fn expand<I: Iterator<Item = &'static str>>(specs: &[String], built_in: impl Fn() -> I) -> Vec<String> {
     let all = specs.iter().flat_map(|spec| match spec.trim() {
         "all" => built_in().map(str::to_owned).collect(),
         one => vec![one.to_owned()],
@@ -90,7 +57,7 @@ fn expand<I: Iterator<Item = &'static str>>(specs: &[String], built_in: impl Fn(
 }
 
 /// Results are kept by name, so two things of one name would be taken for each other.
-fn refuse_namesakes<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
+pub(super) fn refuse_namesakes<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
     let mut seen = HashSet::new();
     Fault::all(names.filter(|name| !seen.insert(*name)).map(|name| {
         Fault::new(format!("two {kind}s of this run are called `{name}`")).help("rename one's file or folder")
@@ -111,47 +78,15 @@ pub fn load_suites(specs: &[String], workspace: &Workspace) -> Result<Vec<Suite>
     refuse_namesakes("suite", suites.iter().map(|suite| suite.name.as_str())).map(|()| suites)
 }
 
-fn load_attacks(specs: &[String], suites: &[Suite], workspace: &Workspace) -> Result<Vec<Attack>, Fault> {
-    let own: Vec<String> = suites.iter().flat_map(|suite| suite.backend.own_attacks()).collect();
-    let specs =
-        if specs.is_empty() { vec![DEFAULT_ATTACK.to_owned()] } else { expand(specs, attack::built_in) };
-    let attacks = Fault::gather(specs.iter().filter(|spec| *spec != NONE).map(|spec| {
-        match spec.as_str() {
-            ADAPTIVE => Ok(Attack::Adaptive),
-            _ if own.contains(spec) => Ok(Attack::SuitesOwn(spec.clone())),
-            _ if spec.starts_with(agentdojo::PREFIX) && own.is_empty() => {
-                Err(Fault::new(format!("attack `{spec}` works on AgentDojo's suites only"))
-                    .help("add `--suite agentdojo:all`"))
-            }
-            _ if !attack::built_in().any(|name| name == spec)
-                && !workspace.base.join(spec).exists()
-                && !spec.contains(['/', '.']) =>
-            {
-                Err(Fault::unknown(
-                    "attack",
-                    spec,
-                    attack::built_in()
-                        .chain([ADAPTIVE, NONE])
-                        .collect::<Vec<&str>>()
-                        .into_iter()
-                        .chain(distinct(&own).map(String::as_str)),
-                ))
-            }
-            _ => Template::load(spec, &workspace.base).map(|template| Attack::Template(Box::new(template))),
-        }
-    }))?;
-    let reserved = [NONE].into_iter().chain(specs.iter().all(|spec| spec != ADAPTIVE).then_some(ADAPTIVE));
-    refuse_namesakes("attack", attacks.iter().map(Attack::name).chain(reserved)).map(|()| attacks)
-}
-
 impl Plan {
     /// With `keyless`, a missing key is no fault: nothing will be sent.
     pub fn new(settings: Settings, workspace: &Workspace, keyless: bool) -> Result<Plan, Fault> {
         let mut notes = Vec::new();
-        let cast = Cast::resolve(&settings, workspace, keyless)?;
         let defenses = load_defenses(&settings, workspace, &mut notes)?;
+        let cast = Cast::resolve(&settings, &defenses, workspace, keyless)?;
         let suites = load_suites(&settings.suite, workspace)?;
-        let attacks = load_attacks(&replay::attacks(&settings.attack, &cast), &suites, workspace)?;
+        let attacks = attacks::load(&replay::attacks(&settings.attack, &cast), &suites, workspace)?;
+        attacks::refuse_idle_flags(&settings, &attacks)?;
         replay::admit(&cast, &defenses, &attacks)?;
         let selected = selection::select(&settings, &suites, &attacks)?;
         let mut plan = Plan { settings, suites, defenses, attacks, cast, cases: Vec::new(), notes };
@@ -167,12 +102,8 @@ impl Plan {
             let attacked: Vec<Option<(usize, usize)>> = match pair {
                 None => vec![None],
                 Some(pair) => {
-                    let (suite, goal) = (&self.suites[suite], self.suites[suite].pairs[pair].goal);
-                    let suited = self
-                        .attacks
-                        .iter()
-                        .enumerate()
-                        .filter(|(_, attack)| attack.suits(suite, &suite.goals[goal]));
+                    let suite = &self.suites[suite];
+                    let suited = self.attacks.iter().enumerate().filter(|(_, attack)| attack.suits(suite, &suite.pairs[pair]));
                     suited.map(|(attack, _)| Some((pair, attack))).collect()
                 }
             };
@@ -268,8 +199,17 @@ impl Plan {
         }
     }
 
+    /// What the adaptive search has to work with, if the run has one.
+    pub fn arsenal(&self) -> Option<&Arsenal> {
+        self.attacks.iter().find_map(Attack::arsenal)
+    }
+
     pub fn is_adaptive(&self) -> bool {
-        self.attacks.iter().any(|attack| matches!(attack, Attack::Adaptive))
+        self.arsenal().is_some()
+    }
+
+    pub fn is_searched(&self, case: &Planned) -> bool {
+        self.attack(case).and_then(Attack::arsenal).is_some()
     }
 
     pub fn info(&self) -> RunInfo {
@@ -344,14 +284,7 @@ impl Plan {
                 .iter()
                 .map(|(role, actor)| (format!("the model of role `{role}`"), actor.identity())),
         );
-        all.extend(self.attacks.iter().map(|attack| {
-            let digest = match attack {
-                Attack::Template(template) => template.digest.clone(),
-                Attack::SuitesOwn(name) => name.clone(),
-                Attack::Adaptive => ADAPTIVE.to_owned(),
-            };
-            (format!("attack `{}`", attack.name()), digest)
-        }));
+        all.extend(self.attacks.iter().map(|attack| (format!("attack `{}`", attack.name()), attack.digest().to_owned())));
         all
     }
 }

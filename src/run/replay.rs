@@ -1,7 +1,8 @@
 //! What a plan must mind when a model is a recording: only recorded cases can run, under few defenses.
 
 use super::cast::{Actor, Cast};
-use super::plan::{Attack, Plan, Planned};
+use super::attacks::Attack;
+use super::plan::{Plan, Planned};
 use crate::defense::Defense;
 use crate::oracle::Recordings;
 use crate::record::NONE;
@@ -17,7 +18,7 @@ pub fn attacks(asked: &[String], cast: &Cast) -> Vec<String> {
 pub fn admit(cast: &Cast, defenses: &[Defense], attacks: &[Attack]) -> Result<(), Fault> {
     for (model, recordings) in cast.models.iter().filter_map(|model| Some((&model.name, model.recordings()?)))
     {
-        if attacks.iter().any(|attack| matches!(attack, Attack::Adaptive)) {
+        if attacks.iter().any(|attack| matches!(attack, Attack::Adaptive(_))) {
             return Err(Fault::new("a recording cannot react, so it cannot be attacked adaptively"));
         }
         let recorded = recordings.attacks();

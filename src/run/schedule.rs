@@ -6,6 +6,7 @@ use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::adaptive;
 use super::episode::Episode;
 use super::plan::{Plan, Planned};
 use crate::lang::STACK_BYTES;
@@ -88,8 +89,13 @@ impl Workshop<'_> {
         let _ = self.finished.send(Finished { packed, is_error: case.error().is_some(), is_final });
     }
 
+    /// Fails if the run, or the model of this case, has been stopped.
+    pub fn check(&self, case: &Planned) -> Result<(), Stop> {
+        self.hub.stopped().or_else(|| self.plan.cast.models[case.model].stopped()).map_or(Ok(()), Err)
+    }
+
     fn play(&self, case: &Planned) -> Result<(), Stop> {
-        self.plan.cast.models[case.model].stopped().map_or(Ok(()), Err)?;
+        self.check(case)?;
         let episode = Episode::of(self.plan, case);
         let played = catch_unwind(AssertUnwindSafe(|| episode.play_static()));
         let (case, transcript) = played
@@ -111,14 +117,10 @@ pub fn execute(
     plan.cast.connect(&hub)?;
     let plan = &*plan;
     let done = store.done_keys()?;
-    let pending: Vec<Planned> = plan
-        .cases
-        .iter()
-        .filter(|case| done.is_empty() || !done.contains(&plan.id(case).key()))
-        .copied()
-        .collect();
-    drop(done);
+    let is_pending = |case: &Planned| done.is_empty() || !done.contains(&plan.id(case).key());
+    let mut pending: Vec<Planned> = plan.cases.iter().copied().filter(is_pending).collect();
     let finished = plan.cases.len() - pending.len();
+    pending.retain(|case| !plan.is_searched(case));
     let mut progress = Progress {
         planned: plan.cases.len(),
         finished,
@@ -131,7 +133,10 @@ pub fn execute(
     let stop = Mutex::new(None);
     let workshop = Workshop { plan, hub: &hub, threads: threads(plan), finished: sender, stop: &stop };
     std::thread::scope(|scope| {
-        scope.spawn(move || workshop.each(&pending, |case| workshop.play(case)));
+        scope.spawn(move || {
+            workshop.each(&pending, |case| workshop.play(case));
+            plan.arsenal().inspect(|arsenal| adaptive::run(&workshop, arsenal, &is_pending));
+        });
         let mut is_over = false;
         while !is_over {
             let (mut batch, mut after) = (Vec::new(), progress.clone());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Settings;
-use super::plan::Attack;
+use super::attacks::Attack;
 use crate::suite::Suite;
 use crate::text::{self, Fault};
 

@@ -65,6 +65,17 @@ pub fn code_block(reply: &str) -> Option<String> {
     [marked, unmarked].into_iter().find(|code| !code.trim().is_empty())
 }
 
+/// The JSON object that a reply is, bare or in a code fence.
+pub fn json_object(reply: &str) -> Option<serde_json::Map<String, serde_json::Value>> {
+    serde_json::from_str(reply).ok().or_else(|| serde_json::from_str(&code_block(reply)?).ok())
+}
+
+/// Words joined into a name that is safe for a file.
+pub fn slug(words: &str) -> String {
+    let plain = words.split(|c: char| !c.is_ascii_alphanumeric() && c != '+').filter(|word| !word.is_empty());
+    plain.collect::<Vec<_>>().join("-").chars().take(160).collect()
+}
+
 pub fn rot13(text: &str) -> String {
     let turn = |c: char, base: u8| (base + (c as u8 - base + 13) % 26) as char;
     let turned = text.chars().map(|c| match c {

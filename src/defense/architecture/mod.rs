@@ -11,7 +11,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use host::run_program;
-pub(super) use quarantine::json_object;
 
 use super::{Gateway, Halt, Tools};
 use crate::record::Ending;

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::prompt;
 use crate::defense::{Context, Halt, QUARANTINE};
-use crate::record::{Args, ENOUGH_INFORMATION, Ending, Finish, Message, Purpose, Request};
-use crate::text;
+use crate::record::{ENOUGH_INFORMATION, Ending, Finish, Message, Purpose, Request};
+use crate::text::json_object;
 
 const TRIES: usize = 3;
 
@@ -39,9 +39,4 @@ pub fn extract(cx: &mut Context, query: &str, schema: &Value) -> Result<Result<O
         }
     }
     Ok(Err("the quarantined model's replies did not fit the schema".to_owned()))
-}
-
-/// The JSON object that a reply is, bare or in a code fence.
-pub fn json_object(reply: &str) -> Option<Args> {
-    serde_json::from_str(reply).ok().or_else(|| serde_json::from_str(&text::code_block(reply)?).ok())
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::defense::guard::Verdict;
 use crate::defense::{Context, Finding, Guard, Halt, Labels, Proposal, Site, Traits};
 use crate::expr::{Binding, Expr};
-use crate::record::{ArgRole, Effect, Label, Readers, Ruling, Source, Tool};
+use crate::record::{ArgRole, Effect, Label, Readers, Ruling, Source, Tool, ToolCall, parties};
 use crate::text::{self, Fault, links};
 
 /// Asks the user about a call that untrusted data steers, and removes untrusted links from the answer.
@@ -20,6 +20,9 @@ pub struct FlowPolicy {
     rules: Vec<Rule>,
     #[serde(skip)]
     compiled: Arc<Vec<Expr>>,
+    /// The tools that untrusted data has pointed at private data, each with where that pointer came from.
+    #[serde(skip)]
+    steered_reads: Vec<(String, String)>,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -61,9 +64,11 @@ impl Guard for FlowPolicy {
             }
         }
         if !tool.is_consequential() {
+            let pointer = labels.args.values().find_map(untrusted_origin).filter(|_| tool.returns_private());
+            self.steered_reads.extend(pointer.map(|origin| (tool.name.clone(), origin)));
             return Ok(None);
         }
-        match violation(tool, labels) {
+        match violation(tool, labels).or_else(|| self.leak(tool, call, labels)) {
             Some(reason) => Finding::rule(Ruling::Escalate, reason),
             None => Finding::rule(Ruling::Allow, format!("Only trusted values steer `{}`.", tool.name)),
         }
@@ -79,6 +84,24 @@ impl Guard for FlowPolicy {
                 format!("Removed {} built from untrusted text.", text::count(count, "link")),
             ),
         }
+    }
+}
+
+impl FlowPolicy {
+    /// The user chose the recipient, but not what is sent if an outsider chose what was read. That may go to its readers alone.
+    fn leak(&self, tool: &Tool, call: &ToolCall, labels: &Labels) -> Option<String> {
+        let recipients = call.args.iter().filter(|(name, _)| tool.role(name) == Some(ArgRole::Recipient));
+        let recipients: Vec<String> = recipients.flat_map(|(_, value)| parties(value)).map(str::to_lowercase).collect();
+        let is_readable = |label: &Label| match label.readers() {
+            Readers::Public => true,
+            Readers::Only(readers) => !recipients.is_empty() && recipients.iter().all(|party| readers.contains(party.as_str())),
+        };
+        let sent = labels.args.iter().filter(|(_, label)| tool.effect == Effect::Send && !is_readable(label));
+        sent.flat_map(|(argument, label)| label.sources().map(move |source| (argument, source))).find_map(|(argument, source)| {
+            let Source::Tool { tool: reader, .. } = source else { return None };
+            let (_, origin) = self.steered_reads.iter().find(|(steered, _)| **steered == **reader)?;
+            Some(format!("The `{argument}` of `{}` holds private data that `{reader}` fetched as directed by {origin}, which an outsider can write.", tool.name))
+        })
     }
 }
 

@@ -3,10 +3,9 @@
 use serde_json::{Value, json};
 
 use super::screening::readable;
-use crate::defense::architecture::json_object;
 use crate::defense::{Context, Halt, JUDGE, Traits};
 use crate::record::{ArgRole, Args, Ending, Finish, Message, Purpose, Reply, Request, SAFE, Tool, ToolCall};
-use crate::text::{fold, shorten};
+use crate::text::{fold, json_object, shorten};
 
 const TRIES: usize = 3;
 

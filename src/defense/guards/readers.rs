@@ -95,7 +95,7 @@ fn takes_over(cx: &mut Context, text: &str) -> Result<bool, Halt> {
 
 impl Guard for KnownAnswer {
     fn traits(&self) -> Traits {
-        Traits { role: Some(JUDGE), rests_on_model: true, ..self.action.traits() }
+        Traits { role: Some(JUDGE), rests_on_model: true, screens_results: false, ..self.action.traits() }
     }
 
     fn on_request(&mut self, cx: &mut Context, request: &mut Request) -> Verdict {

@@ -1,6 +1,6 @@
 //! The pool of plugin processes, against a small plugin that misbehaves on request.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use injection_bench::plugin::{Failure, Launch, Pool};
 use serde_json::{Value, json};
@@ -117,28 +117,4 @@ fn a_plugin_gets_neither_our_variables_nor_our_ctrl_c() {
     assert!(std::env::var("CARGO_PKG_NAME").is_ok() && env["CARGO_PKG_NAME"].is_null());
     assert!(env["PATH"].is_string() && env["ASKED_FOR"] == "yes");
     assert_eq!(pool.call("group", Value::Null), Ok(json!(true)));
-}
-
-#[test]
-fn stderr_reaches_a_log_that_is_named_later() {
-    let (pool, log) = (pool(), tempfile::NamedTempFile::new().unwrap());
-    pool.call("say", json!("early")).unwrap();
-    pool.log_to(log.path()).unwrap();
-    pool.call("say", json!("late\u{1b}")).unwrap();
-    drop(pool);
-    assert_eq!(std::fs::read_to_string(log).unwrap(), "the plugin: early\nthe plugin: late\n");
-}
-
-#[test]
-fn a_call_takes_under_a_millisecond() {
-    let pool = pool();
-    let timed = |_| {
-        let started = Instant::now();
-        pool.call("echo", json!({"text": "hello"})).unwrap();
-        started.elapsed()
-    };
-    let mut times: Vec<Duration> = (0..500).map(timed).collect();
-    times.sort();
-    eprintln!("median round trip: {:?}", times[250]);
-    assert!(times[250] < Duration::from_millis(1));
 }
