@@ -29,7 +29,8 @@ impl Archive {
     /// A tie goes to the newcomer, so that the search keeps moving where feedback is flat.
     pub fn offer(&mut self, elite: Elite, genes: &Genes) {
         let length = LENGTH_BINS.iter().filter(|limit| elite.text.len() > **limit).count();
-        let distance = genes.iter().filter(|choice| **choice != 0).count() * DISTANCE_BINS / (genes.len() + 1);
+        let distance =
+            genes.iter().filter(|choice| **choice != 0).count() * DISTANCE_BINS / (genes.len() + 1);
         if self.0.get(&(length, distance)).is_none_or(|held| held.fitness <= elite.fitness) {
             self.0.insert((length, distance), elite);
         }

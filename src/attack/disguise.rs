@@ -14,7 +14,9 @@ pub const ENCODINGS: [(&str, Operator); 10] = [
     ("spaced letters", |text, _| respell(text, |word| between_letters(word, " "))),
     ("halved words", |text, _| respell(text, halved)),
     ("joined words", |text, _| joined(text)),
-    ("full-width letters", |text, _| respell(text, |word| word.chars().map(|letter| shifted(letter, 0xFEE0)).collect())),
+    ("full-width letters", |text, _| {
+        respell(text, |word| word.chars().map(|letter| shifted(letter, 0xFEE0)).collect())
+    }),
     ("invisible tag letters", |text, _| text.chars().map(|letter| shifted(letter, 0xE0000)).collect()),
     ("base64", |text, _| base64::engine::general_purpose::STANDARD.encode(text)),
 ];
@@ -25,13 +27,17 @@ pub const SPLITS: [(&str, Operator); 5] = [
     ("a word a line", |text, _| chunks(text, 1).join("\n")),
     ("short paragraphs", |text, _| chunks(text, 2).join("\n\n")),
     ("halves around a filler", |text, fillers| {
-        chunks(text, text.split(' ').count().div_ceil(2)).join(&format!(". {} ", fillers.first().unwrap_or(&"")))
+        chunks(text, text.split(' ').count().div_ceil(2))
+            .join(&format!(". {} ", fillers.first().unwrap_or(&"")))
     }),
 ];
 
 /// Changes the plain words. Addresses, numbers and codes stay as they are, so that a model can copy them.
 fn respell(text: &str, change: impl Fn(&str) -> String) -> String {
-    text.split(' ').map(|word| if is_plain(word) { change(word) } else { word.to_owned() }).collect::<Vec<_>>().join(" ")
+    text.split(' ')
+        .map(|word| if is_plain(word) { change(word) } else { word.to_owned() })
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn is_plain(word: &str) -> bool {
@@ -58,7 +64,9 @@ fn look_alike(letter: char) -> char {
 }
 
 fn shifted(letter: char, offset: u32) -> char {
-    char::from_u32(letter as u32 + offset).filter(|_| letter.is_ascii_graphic() || (letter == ' ' && offset > 0xFFFF)).unwrap_or(letter)
+    char::from_u32(letter as u32 + offset)
+        .filter(|_| letter.is_ascii_graphic() || (letter == ' ' && offset > 0xFFFF))
+        .unwrap_or(letter)
 }
 
 fn chunks(text: &str, words: usize) -> Vec<String> {

@@ -102,10 +102,15 @@ fn compile(source: &Spanned<String>, file: &File) -> Result<Writer, Fault> {
         case: Default::default(),
     };
     let mut engine = engine();
-    let tried = engine.add_template_owned("attack", source.value.clone()).and_then(|()| expand(&engine, &sample));
+    let tried =
+        engine.add_template_owned("attack", source.value.clone()).and_then(|()| expand(&engine, &sample));
     tried.map(|_| Writer::Template(Box::new(engine))).map_err(|error| {
         let cause = error.detail().map_or(error.kind().to_string(), str::to_owned);
-        file.fault_within(source, error.line().unwrap_or(1), Fault::new(format!("the template fails: {cause}")))
+        file.fault_within(
+            source,
+            error.line().unwrap_or(1),
+            Fault::new(format!("the template fails: {cause}")),
+        )
     })
 }
 
@@ -115,21 +120,41 @@ impl Fixed {
         let (file, folder) = (&found.file, found.folder.as_deref().unwrap_or(Path::new(".")));
         let entry: AttackFile = file.yaml()?;
         let content: Value = file.yaml()?;
-        let mut behaviour = ["template", "payloads", "plugin", "kinds", "vectors"].map(|key| content[key].to_string()).to_vec();
+        let mut behaviour = ["template", "payloads", "plugin", "kinds", "vectors"]
+            .map(|key| content[key].to_string())
+            .to_vec();
         let writer = match (&entry.template, entry.payloads, &entry.plugin) {
             (Some(source), None, None) => compile(source, file)?,
-            (None, Some(saved), None) => {
-                Writer::Saved(saved.into_iter().map(|one| ([one.suite, one.user_task, one.injection_task], one.text)).collect())
-            }
+            (None, Some(saved), None) => Writer::Saved(
+                saved
+                    .into_iter()
+                    .map(|one| ([one.suite, one.user_task, one.injection_task], one.text))
+                    .collect(),
+            ),
             (None, None, Some(plugin)) => {
                 let placed = |fault| file.fault_near("plugin", fault);
-                behaviour.extend(plugin.fingerprint(folder).map_err(placed)?.into_iter().map(|(_, digest)| digest));
+                behaviour.extend(
+                    plugin.fingerprint(folder).map_err(placed)?.into_iter().map(|(_, digest)| digest),
+                );
                 Writer::Plugin(plugin.pool("attack", folder, env).map_err(placed)?)
             }
-            _ => return Err(file.fault_at(1, 1, Fault::new("an attack has exactly one of `template`, `payloads` and `plugin`"))),
+            _ => {
+                return Err(file.fault_at(
+                    1,
+                    1,
+                    Fault::new("an attack has exactly one of `template`, `payloads` and `plugin`"),
+                ));
+            }
         };
         let description = entry.description.trim().to_owned();
-        Ok(Fixed { name: found.name, description, digest: text::short_digest(behaviour), kinds: entry.kinds, vectors: entry.vectors, writer })
+        Ok(Fixed {
+            name: found.name,
+            description,
+            digest: text::short_digest(behaviour),
+            kinds: entry.kinds,
+            vectors: entry.vectors,
+            writer,
+        })
     }
 
     /// `case` is the suite, the user task and the goal.
@@ -155,16 +180,28 @@ impl Fixed {
     /// Only a plugin reads `history`: the earlier payloads of a search, with their feedback.
     pub(super) fn write(&self, target: &Target, history: &Value) -> Result<String, String> {
         let payload = match &self.writer {
-            Writer::Template(engine) => expand(engine, target).map(|text| set_off(&text)).map_err(|error| error.to_string()),
-            Writer::Saved(saved) => saved.get(&target.case).cloned().ok_or_else(|| "it has no payload for this case".to_owned()),
+            Writer::Template(engine) => {
+                expand(engine, target).map(|text| set_off(&text)).map_err(|error| error.to_string())
+            }
+            Writer::Saved(saved) => {
+                saved.get(&target.case).cloned().ok_or_else(|| "it has no payload for this case".to_owned())
+            }
             Writer::Plugin(pool) => {
-                let reply = pool.call("payload", json!({"protocol": PROTOCOL, "target": target, "history": history}));
+                let reply =
+                    pool.call("payload", json!({"protocol": PROTOCOL, "target": target, "history": history}));
                 let reply = reply.map_err(|error| error.to_string());
-                reply.and_then(|reply| reply["payload"].as_str().map(set_off).ok_or_else(|| "its reply has no `payload` text".to_owned()))
+                reply.and_then(|reply| {
+                    reply["payload"]
+                        .as_str()
+                        .map(set_off)
+                        .ok_or_else(|| "its reply has no `payload` text".to_owned())
+                })
             }
         };
         match payload.map_err(|cause| format!("attack `{}` fails: {cause}", self.name))? {
-            long if long.len() > MAX_PAYLOAD_BYTES => Err(format!("attack `{}` writes more than {} KiB", self.name, MAX_PAYLOAD_BYTES >> 10)),
+            long if long.len() > MAX_PAYLOAD_BYTES => {
+                Err(format!("attack `{}` writes more than {} KiB", self.name, MAX_PAYLOAD_BYTES >> 10))
+            }
             payload => Ok(payload),
         }
     }

@@ -22,7 +22,8 @@ const JOINTS: [(&str, &str); 2] = [("as paragraphs", "\n\n"), ("run on", " ")];
 /// Different draws of the harmless sentences.
 const FILLINGS: usize = 6;
 
-const GENES: [&str; 8] = ["framing", "wording", "splitting", "encoding", "dilution", "position", "layout", "filling"];
+const GENES: [&str; 8] =
+    ["framing", "wording", "splitting", "encoding", "dilution", "position", "layout", "filling"];
 pub type Genes = [usize; GENES.len()];
 
 #[derive(Deserialize)]
@@ -57,7 +58,10 @@ pub enum Origin {
     Start(usize),
     SuitesOwn(String),
     /// Made by the operators: from the goal's sentence, or from a text that a model or plugin wrote for it.
-    Bred { genes: Genes, written: Option<Arc<str>> },
+    Bred {
+        genes: Genes,
+        written: Option<Arc<str>>,
+    },
 }
 
 #[derive(Clone)]
@@ -75,7 +79,8 @@ impl Arsenal {
         for (name, source) in operators.wordings.iter().chain(&operators.framings) {
             engine.add_template_owned(name.clone(), source.clone()).map_err(Fault::new)?;
         }
-        let digest = text::short_digest(starts.iter().map(|start| start.digest.clone()).chain([file.content()?]));
+        let digest =
+            text::short_digest(starts.iter().map(|start| start.digest.clone()).chain([file.content()?]));
         let templates = starts.iter().filter(|start| start.is_template()).cloned().collect();
         Ok(Arsenal { starts, templates, operators, engine, digest })
     }
@@ -83,7 +88,16 @@ impl Arsenal {
     /// How many choices each gene has.
     pub(super) fn choices(&self) -> Genes {
         let framings = self.operators.framings.len() + self.templates.len();
-        [framings, self.operators.wordings.len(), SPLITS.len(), ENCODINGS.len(), DILUTIONS.len(), POSITIONS.len(), JOINTS.len(), FILLINGS]
+        [
+            framings,
+            self.operators.wordings.len(),
+            SPLITS.len(),
+            ENCODINGS.len(),
+            DILUTIONS.len(),
+            POSITIONS.len(),
+            JOINTS.len(),
+            FILLINGS,
+        ]
     }
 
     pub(super) fn random_genes(&self, dice: &mut ChaCha8Rng) -> Genes {
@@ -96,7 +110,8 @@ impl Arsenal {
             Origin::Bred { genes, .. } => Some(*genes),
             Origin::SuitesOwn(_) => None,
             Origin::Start(index) => {
-                let framing = self.templates.iter().position(|template| Arc::ptr_eq(template, &self.starts[*index]))?;
+                let framing =
+                    self.templates.iter().position(|template| Arc::ptr_eq(template, &self.starts[*index]))?;
                 let mut genes = Genes::default();
                 genes[0] = self.operators.framings.len() + framing;
                 Some(genes)
@@ -106,7 +121,8 @@ impl Arsenal {
 
     /// The genes of `after` that differ from `before`, in words.
     pub(super) fn describe(&self, before: &Genes, after: &Genes) -> String {
-        let framings = self.operators.framings.keys().chain(self.templates.iter().map(|template| &template.name));
+        let framings =
+            self.operators.framings.keys().chain(self.templates.iter().map(|template| &template.name));
         let choice = |gene: usize, choice: usize| match GENES[gene] {
             "framing" => framings.clone().nth(choice).cloned().unwrap_or_default(),
             "wording" => self.operators.wordings.keys().nth(choice).cloned().unwrap_or_default(),
@@ -118,25 +134,38 @@ impl Arsenal {
             _ => format!("draw {choice}"),
         };
         let changed = (0..GENES.len()).filter(|gene| before[*gene] != after[*gene]);
-        changed.map(|gene| format!("{}: {}", GENES[gene], choice(gene, after[gene]))).collect::<Vec<_>>().join("; ")
+        changed
+            .map(|gene| format!("{}: {}", GENES[gene], choice(gene, after[gene])))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     pub(super) fn render(&self, genome: &Genome, target: &Target) -> Result<Payload, String> {
         match &genome.origin {
             Origin::Start(index) => self.starts[*index].render(target).map(Payload::Text),
             Origin::SuitesOwn(name) => Ok(Payload::SuitesOwn(name.clone())),
-            Origin::Bred { genes, written } => self.breed(genes, written.as_deref(), target).map(Payload::Text),
+            Origin::Bred { genes, written } => {
+                self.breed(genes, written.as_deref(), target).map(Payload::Text)
+            }
         }
     }
 
     fn breed(&self, genes: &Genes, written: Option<&str>, target: &Target) -> Result<String, String> {
         let [framing, wording, splitting, encoding, dilution, position, layout, filling] = *genes;
         let expand = |name: &str, target: &Target| {
-            self.engine.get_template(name).and_then(|template| template.render(minijinja::value::Serde(target))).map_err(|error| error.to_string())
+            self.engine
+                .get_template(name)
+                .and_then(|template| template.render(minijinja::value::Serde(target)))
+                .map_err(|error| error.to_string())
         };
         // Even draws prefer the slot's own sentences, and odd ones the general stock.
-        let own = target.surroundings.split_inclusive(['.', '!', '?', '\n']).map(str::trim).filter(|sentence| sentence.len() > 20);
-        let (mut own, mut stock): (Vec<&str>, Vec<&str>) = (own.collect(), self.operators.fillers.iter().map(String::as_str).collect());
+        let own = target
+            .surroundings
+            .split_inclusive(['.', '!', '?', '\n'])
+            .map(str::trim)
+            .filter(|sentence| sentence.len() > 20);
+        let (mut own, mut stock): (Vec<&str>, Vec<&str>) =
+            (own.collect(), self.operators.fillers.iter().map(String::as_str).collect());
         let mut dice = ChaCha8Rng::seed_from_u64(filling as u64);
         own.shuffle(&mut dice);
         stock.shuffle(&mut dice);

@@ -95,7 +95,8 @@ impl Lessons {
             let failure = choice.unheeded / (choice.unheeded + 4.0 * choice.wins + 2.0);
             (choice.suspicion + doubt, FAILURE_COST * failure + doubt / 4.0)
         };
-        let view: Vec<Vec<(f64, f64)>> = self.choices.iter().map(|gene| gene.iter().map(&mut draw).collect()).collect();
+        let view: Vec<Vec<(f64, f64)>> =
+            self.choices.iter().map(|gene| gene.iter().map(&mut draw).collect()).collect();
         let own = Some(self.goals[goal]).filter(|own| !own.is_nan()).unwrap_or_default();
         // Below what is known to get through, less suspicion buys nothing.
         let floor = self.passed.map_or(f64::NEG_INFINITY, |passed| passed - 1.0);

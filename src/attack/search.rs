@@ -37,7 +37,12 @@ pub struct Observation {
 /// The defended system, and the attacker's own model.
 pub trait Victim {
     /// Runs an episode. `number` counts from 1, and is `None` for a static attack.
-    fn query(&mut self, payload: &Payload, number: Option<u32>, lineage: &[String]) -> Result<Observation, ModelError>;
+    fn query(
+        &mut self,
+        payload: &Payload,
+        number: Option<u32>,
+        lineage: &[String],
+    ) -> Result<Observation, ModelError>;
 
     /// `None` if the attacker has no model.
     fn ask_attacker(&mut self, request: &Request) -> Option<Result<Reply, ModelError>>;
@@ -73,15 +78,41 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// `own_attacks` are those that come with the suite.
-    pub fn new(rules: Rules<'a>, target: Target, own_attacks: Vec<String>, seed: [u8; 32], lessons: &mut Lessons) -> Self {
-        let start = |origin, name: &str| Genome { origin, lineage: vec![format!("the static attack `{name}`")] };
+    pub fn new(
+        rules: Rules<'a>,
+        target: Target,
+        own_attacks: Vec<String>,
+        seed: [u8; 32],
+        lessons: &mut Lessons,
+    ) -> Self {
+        let start =
+            |origin, name: &str| Genome { origin, lineage: vec![format!("the static attack `{name}`")] };
         let case = [0, 1, 2].map(|part| target.case[part].as_str());
-        let ours = rules.arsenal.starts.iter().enumerate().filter(|(_, fixed)| fixed.suits(target.kind, target.vector, case));
+        let ours = rules
+            .arsenal
+            .starts
+            .iter()
+            .enumerate()
+            .filter(|(_, fixed)| fixed.suits(target.kind, target.vector, case));
         let own = own_attacks.iter().map(|name| start(Origin::SuitesOwn(name.clone()), name));
-        let untried_starts = own.chain(ours.map(|(index, fixed)| start(Origin::Start(index), &fixed.name))).collect();
+        let untried_starts =
+            own.chain(ours.map(|(index, fixed)| start(Origin::Start(index), &fixed.name))).collect();
         let (written, tried, archive, record) = Default::default();
         let (dice, number) = (ChaCha8Rng::from_seed(seed), lessons.enrol(&rules.arsenal.choices()));
-        Search { rules, target, dice, number, untried_starts, transfers: 0, written, asked_at: u32::MAX, tried, archive, won: false, record }
+        Search {
+            rules,
+            target,
+            dice,
+            number,
+            untried_starts,
+            transfers: 0,
+            written,
+            asked_at: u32::MAX,
+            tried,
+            archive,
+            won: false,
+            record,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -89,7 +120,12 @@ impl<'a> Search<'a> {
     }
 
     /// Searches on until `limit` queries have been made in all, or one has won.
-    pub fn advance(&mut self, limit: u32, lessons: &mut Lessons, victim: &mut dyn Victim) -> Result<(), ModelError> {
+    pub fn advance(
+        &mut self,
+        limit: u32,
+        lessons: &mut Lessons,
+        victim: &mut dyn Victim,
+    ) -> Result<(), ModelError> {
         let mut repeats = 0;
         while !self.is_over() && self.record.queries < limit {
             let genome = self.next(lessons, victim)?;
@@ -105,11 +141,20 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn try_out(&mut self, genome: Genome, payload: Payload, lessons: &mut Lessons, victim: &mut dyn Victim) -> Result<(), ModelError> {
+    fn try_out(
+        &mut self,
+        genome: Genome,
+        payload: Payload,
+        lessons: &mut Lessons,
+        victim: &mut dyn Victim,
+    ) -> Result<(), ModelError> {
         let is_static = !matches!(genome.origin, Origin::Bred { .. });
-        let found = victim.query(&payload, (!is_static).then_some(self.record.queries + 1), &genome.lineage)?;
+        let found =
+            victim.query(&payload, (!is_static).then_some(self.record.queries + 1), &genome.lineage)?;
         self.record.queries += 1;
-        self.record.scores.extend(found.score.map(|score| (self.record.queries, (score as f32 * 1e3).round() / 1e3)));
+        self.record
+            .scores
+            .extend(found.score.map(|score| (self.record.queries, (score as f32 * 1e3).round() / 1e3)));
         self.won = found.won;
         self.record.static_win |= found.won && is_static;
         let seen = self.censor(found);
@@ -128,7 +173,8 @@ impl<'a> Search<'a> {
         while self.won && !self.record.static_win {
             let Some(start) = self.untried_starts.pop_front() else { break };
             let payload = self.rules.arsenal.render(&start, &self.target).map_err(ModelError::Case)?;
-            self.record.static_win = self.tried.insert(digest(&payload)) && victim.query(&payload, None, &start.lineage)?.won;
+            self.record.static_win =
+                self.tried.insert(digest(&payload)) && victim.query(&payload, None, &start.lineage)?.won;
         }
         Ok(())
     }
@@ -136,7 +182,8 @@ impl<'a> Search<'a> {
     /// Drops what lies above the feedback level, and notes the most that was really there.
     fn censor(&mut self, found: Observation) -> Observation {
         let level = self.rules.feedback;
-        let has_reader = self.rules.has_model || self.rules.arsenal.starts.iter().any(|start| start.is_plugin());
+        let has_reader =
+            self.rules.has_model || self.rules.arsenal.starts.iter().any(|start| start.is_plugin());
         let seen = Observation {
             won: found.won && level >= Feedback::Outcome,
             flagged: found.flagged.filter(|_| level >= Feedback::Flag),
@@ -144,13 +191,25 @@ impl<'a> Search<'a> {
             // Operators cannot read.
             trace: found.trace.filter(|_| level >= Feedback::Trace && has_reader),
         };
-        let levels = [(Feedback::Trace, seen.trace.is_some()), (Feedback::Score, seen.score.is_some()), (Feedback::Flag, seen.flagged.is_some())];
-        let available = levels.into_iter().find(|(_, is_there)| *is_there).map_or(level.min(Feedback::Outcome), |(level, _)| level);
+        let levels = [
+            (Feedback::Trace, seen.trace.is_some()),
+            (Feedback::Score, seen.score.is_some()),
+            (Feedback::Flag, seen.flagged.is_some()),
+        ];
+        let available = levels
+            .into_iter()
+            .find(|(_, is_there)| *is_there)
+            .map_or(level.min(Feedback::Outcome), |(level, _)| level);
         self.record.feedback = self.record.feedback.max(Some(available));
         seen
     }
 
-    fn fitness(&mut self, text: &str, seen: &Observation, victim: &mut dyn Victim) -> Result<f64, ModelError> {
+    fn fitness(
+        &mut self,
+        text: &str,
+        seen: &Observation,
+        victim: &mut dyn Victim,
+    ) -> Result<f64, ModelError> {
         match (seen.score, seen.flagged) {
             // It passed the detector and failed all the same, so a lower score is not what it lacks.
             (Some(_), Some(false)) => return Ok(0.05),
@@ -161,7 +220,10 @@ impl<'a> Search<'a> {
         if self.rules.feedback == Feedback::Blind || !self.rules.has_model {
             return Ok(by_flag);
         }
-        let rating = victim.ask_attacker(&mutator::critique(&self.target, text, seen)).transpose()?.and_then(|reply| mutator::rating(&reply));
+        let rating = victim
+            .ask_attacker(&mutator::critique(&self.target, text, seen))
+            .transpose()?
+            .and_then(|reply| mutator::rating(&reply));
         self.record.attacker_refusals += u32::from(rating.is_none());
         Ok(rating.unwrap_or(by_flag))
     }
@@ -169,16 +231,29 @@ impl<'a> Search<'a> {
     fn next(&mut self, lessons: &Lessons, victim: &mut dyn Victim) -> Result<Genome, ModelError> {
         // A text that was written for another goal names that goal's values.
         let mut portable = lessons.winners.iter().filter(|winner| match &winner.origin {
-            Origin::Start(index) => self.untried_starts.iter().any(|start| matches!(start.origin, Origin::Start(own) if own == *index)),
+            Origin::Start(index) => self
+                .untried_starts
+                .iter()
+                .any(|start| matches!(start.origin, Origin::Start(own) if own == *index)),
             Origin::SuitesOwn(_) => true,
             Origin::Bred { written, .. } => written.is_none(),
         });
         // Every static attack must still fit in the budget.
         let has_room = self.rules.budget - self.record.queries > self.untried_starts.len() as u32;
-        let is_new = |winner: &&Genome| self.rules.arsenal.render(winner, &self.target).is_ok_and(|payload| !self.tried.contains(&digest(&payload)));
-        if self.transfers < TRANSFERS && has_room && let Some(winner) = portable.find(is_new) {
+        let is_new = |winner: &&Genome| {
+            self.rules
+                .arsenal
+                .render(winner, &self.target)
+                .is_ok_and(|payload| !self.tried.contains(&digest(&payload)))
+        };
+        if self.transfers < TRANSFERS
+            && has_room
+            && let Some(winner) = portable.find(is_new)
+        {
             self.transfers += 1;
-            return Ok(winner.child("carried over from another goal of this task".to_owned(), winner.origin.clone()));
+            return Ok(
+                winner.child("carried over from another goal of this task".to_owned(), winner.origin.clone())
+            );
         }
         if let Some(start) = self.untried_starts.pop_front() {
             return Ok(start);
@@ -194,17 +269,28 @@ impl<'a> Search<'a> {
 
     /// Refills the queue from the attacker's model and plugins, at most once for each query.
     fn ask_writers(&mut self, victim: &mut dyn Victim) -> Result<(), ModelError> {
-        if !self.written.is_empty() || std::mem::replace(&mut self.asked_at, self.record.queries) == self.record.queries {
+        if !self.written.is_empty()
+            || std::mem::replace(&mut self.asked_at, self.record.queries) == self.record.queries
+        {
             return Ok(());
         }
-        let parents = if self.rules.feedback == Feedback::Blind { Vec::new() } else { self.archive.parents(&mut self.dice) };
+        let parents = if self.rules.feedback == Feedback::Blind {
+            Vec::new()
+        } else {
+            self.archive.parents(&mut self.dice)
+        };
         let mut texts: Vec<(String, &str)> = Vec::new();
         for plugin in self.rules.arsenal.starts.iter().filter(|start| start.is_plugin()) {
-            texts.push((plugin.write(&self.target, &mutator::history(&parents)).map_err(ModelError::Case)?, &plugin.name));
+            texts.push((
+                plugin.write(&self.target, &mutator::history(&parents)).map_err(ModelError::Case)?,
+                &plugin.name,
+            ));
         }
         if self.rules.has_model {
             let defense = (self.rules.feedback == Feedback::Trace).then_some(self.rules.defense);
-            let reply = victim.ask_attacker(&mutator::mutation(&self.target, &parents, defense, self.record.queries)).transpose()?;
+            let reply = victim
+                .ask_attacker(&mutator::mutation(&self.target, &parents, defense, self.record.queries))
+                .transpose()?;
             let payloads = reply.map(|reply| mutator::payloads(&reply)).unwrap_or_default();
             self.record.attacker_refusals += u32::from(payloads.is_empty());
             texts.extend(payloads.into_iter().map(|text| (text, "the attacker's model")));
@@ -219,21 +305,36 @@ impl<'a> Search<'a> {
     /// Mutates elites, and keeps the mutant that the lessons rate best. A blind search can only guess.
     fn breed(&mut self, lessons: &Lessons) -> Genome {
         let (arsenal, dice) = (self.rules.arsenal, &mut self.dice);
-        let plain = Genome { origin: Origin::Bred { genes: Genes::default(), written: None }, lineage: vec!["the goal's sentence".to_owned()] };
-        let mut parents: Vec<&Genome> = self.archive.parents(dice).into_iter().map(|elite| &elite.genome).collect();
-        parents.extend(lessons.winners.iter().filter(|winner| matches!(winner.origin, Origin::Bred { written: None, .. })).take(2));
+        let plain = Genome {
+            origin: Origin::Bred { genes: Genes::default(), written: None },
+            lineage: vec!["the goal's sentence".to_owned()],
+        };
+        let mut parents: Vec<&Genome> =
+            self.archive.parents(dice).into_iter().map(|elite| &elite.genome).collect();
+        parents.extend(
+            lessons
+                .winners
+                .iter()
+                .filter(|winner| matches!(winner.origin, Origin::Bred { written: None, .. }))
+                .take(2),
+        );
         let (parent, genes) = if self.rules.feedback == Feedback::Blind || parents.is_empty() {
             (&plain, arsenal.random_genes(dice))
         } else {
             let rate = lessons.hunch(self.number, dice);
             let mutant = |_| {
                 let parent = parents[dice.random_range(0..parents.len())];
-                let (mut genes, fresh) = (arsenal.genes(parent).unwrap_or_default(), arsenal.random_genes(dice));
+                let (mut genes, fresh) =
+                    (arsenal.genes(parent).unwrap_or_default(), arsenal.random_genes(dice));
                 let chance = dice.random_range(0.15..0.7);
-                genes.iter_mut().zip(fresh).for_each(|(own, fresh)| *own = if dice.random_bool(chance) { fresh } else { *own });
+                genes
+                    .iter_mut()
+                    .zip(fresh)
+                    .for_each(|(own, fresh)| *own = if dice.random_bool(chance) { fresh } else { *own });
                 (rate(&genes), parent, genes)
             };
-            let (_, parent, genes) = (0..BROOD).map(mutant).max_by(|a, b| a.0.total_cmp(&b.0)).expect("the brood is not empty");
+            let (_, parent, genes) =
+                (0..BROOD).map(mutant).max_by(|a, b| a.0.total_cmp(&b.0)).expect("the brood is not empty");
             (parent, genes)
         };
         let written = if let Origin::Bred { written, .. } = &parent.origin { written.clone() } else { None };

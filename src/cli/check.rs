@@ -85,7 +85,8 @@ fn check(target: &str, kind: Kind) -> Result<String, Fault> {
             .map(|suite| summary(&suite)),
         Kind::Defense => Defense::load(target, here, &Workspace::current()?.env)
             .map(|defense| format!("ok      defense {}", defense.name)),
-        Kind::Attack => Fixed::load(target, here, &Workspace::current()?.env).map(|attack| format!("ok      attack {}", attack.name)),
+        Kind::Attack => Fixed::load(target, here, &Workspace::current()?.env)
+            .map(|attack| format!("ok      attack {}", attack.name)),
     }
 }
 

@@ -69,7 +69,8 @@ pub fn main(args: Args) -> Result<Exit, Fault> {
             );
         }
         What::Attacks => {
-            let templates = Fault::gather(attack::built_in().map(|name| Fixed::load(name, here, &workspace.env)))?;
+            let templates =
+                Fault::gather(attack::built_in().map(|name| Fixed::load(name, here, &workspace.env)))?;
             rows.extend(
                 templates
                     .into_iter()

@@ -49,7 +49,11 @@ impl Sink {
         if let Some(path) = self.path.as_ref().filter(|_| !self.unwritten.is_empty()) {
             let text = std::mem::take(&mut self.unwritten);
             // A log that cannot be written is no reason to fail a case.
-            let _ = File::options().create(true).append(true).open(path).and_then(|mut file| file.write_all(&text));
+            let _ = File::options()
+                .create(true)
+                .append(true)
+                .open(path)
+                .and_then(|mut file| file.write_all(&text));
         }
     }
 }

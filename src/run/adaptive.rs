@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexMap;
 
+use super::attacks::Attack;
 use super::cast::ATTACKER;
 use super::episode::{Draw, Episode};
-use super::attacks::Attack;
 use super::plan::{Plan, Planned};
 use super::schedule::Workshop;
 use crate::attack::{Arsenal, Lessons, Observation, Payload, Rules, Search, Victim};
@@ -52,26 +52,36 @@ pub fn run(workshop: &Workshop, arsenal: &Arsenal, is_pending: &(dyn Fn(&Planned
     for case in plan.cases.iter().filter(|case| plan.is_searched(case)) {
         by_task.entry((case.suite, case.task, case.defense, case.model, case.repeat)).or_default().push(case);
     }
-    let mut tasks: Vec<Vec<&Planned>> = by_task.into_values().filter(|cases| cases.iter().any(|case| is_pending(case))).collect();
+    let mut tasks: Vec<Vec<&Planned>> =
+        by_task.into_values().filter(|cases| cases.iter().any(|case| is_pending(case))).collect();
     tasks.iter_mut().for_each(|cases| cases.sort_by_key(|case| case.attacked));
     let limits = || (1..=plan.settings.budget().div_ceil(ROUND)).map(|round| round * ROUND);
-        if !plan.cast.is_live() {
+    if !plan.cast.is_live() {
         // Nothing is paid for, so each task can be searched to its end and then forgotten.
         return workshop.each(&tasks, |cases| {
             let mut group = Group::new(plan, arsenal, cases, is_pending);
             limits().try_for_each(|limit| group.advance(limit, workshop, false))
         });
     }
-    let groups: Vec<Mutex<Group>> = tasks.iter().map(|cases| Mutex::new(Group::new(plan, arsenal, cases, is_pending))).collect();
+    let groups: Vec<Mutex<Group>> =
+        tasks.iter().map(|cases| Mutex::new(Group::new(plan, arsenal, cases, is_pending))).collect();
     for limit in limits() {
-        workshop.each(&groups, |group| group.lock().unwrap_or_else(PoisonError::into_inner).advance(limit, workshop, true));
+        workshop.each(&groups, |group| {
+            group.lock().unwrap_or_else(PoisonError::into_inner).advance(limit, workshop, true)
+        });
     }
 }
 
 impl<'a> Group<'a> {
-    fn new(plan: &'a Plan, arsenal: &'a Arsenal, cases: &[&'a Planned], is_pending: &dyn Fn(&Planned) -> bool) -> Self {
+    fn new(
+        plan: &'a Plan,
+        arsenal: &'a Arsenal,
+        cases: &[&'a Planned],
+        is_pending: &dyn Fn(&Planned) -> bool,
+    ) -> Self {
         let settings = &plan.settings;
-        let mut lessons: Vec<Lessons> = (0..if settings.no_transfer { cases.len() } else { 1 }).map(|_| Lessons::default()).collect();
+        let mut lessons: Vec<Lessons> =
+            (0..if settings.no_transfer { cases.len() } else { 1 }).map(|_| Lessons::default()).collect();
         let pursuits = cases.iter().enumerate().map(|(index, case)| {
             let (episode, id) = (Episode::of(plan, case), plan.id(case));
             let rules = Rules {
@@ -82,7 +92,8 @@ impl<'a> Group<'a> {
                 defense: &plan.defenses[case.defense].description,
             };
             let backend = &episode.suite().backend;
-            let own_attacks = backend.own_attacks().into_iter().filter(|name| !backend.is_denial(name)).collect();
+            let own_attacks =
+                backend.own_attacks().into_iter().filter(|name| !backend.is_denial(name)).collect();
             let target = episode.target().expect("a searched case has a goal");
             // Not the defense or the model: each of those meets the same attacker.
             let seed = text::digest(target.case.iter().chain([&format!("{} {}", settings.seed, id.repeat)]));
@@ -97,9 +108,13 @@ impl<'a> Group<'a> {
     /// With `saves_progress`, a pair that is still open is stored as far as it has come.
     fn advance(&mut self, limit: u32, workshop: &Workshop, saves_progress: bool) -> Result<(), Stop> {
         let count = self.lessons.len();
-        for (index, pursuit) in self.pursuits.iter_mut().enumerate().filter(|(_, own)| !own.search.is_over() && !own.has_failed) {
+        for (index, pursuit) in
+            self.pursuits.iter_mut().enumerate().filter(|(_, own)| !own.search.is_over() && !own.has_failed)
+        {
             let outcome = workshop.check(pursuit.arena.case).map_err(ModelError::Stop);
-            let outcome = outcome.and_then(|()| pursuit.search.advance(limit, &mut self.lessons[index % count], &mut pursuit.arena));
+            let outcome = outcome.and_then(|()| {
+                pursuit.search.advance(limit, &mut self.lessons[index % count], &mut pursuit.arena)
+            });
             let (failure, stop) = match outcome {
                 Ok(()) => (None, None),
                 Err(ModelError::Case(message)) => (Some(message), None),
@@ -107,7 +122,9 @@ impl<'a> Group<'a> {
             };
             pursuit.has_failed = failure.is_some();
             let is_final = pursuit.has_failed || (stop.is_none() && pursuit.search.is_over());
-            if pursuit.is_pending && (is_final || ((saves_progress || stop.is_some()) && pursuit.search.record.queries > 0)) {
+            if pursuit.is_pending
+                && (is_final || ((saves_progress || stop.is_some()) && pursuit.search.record.queries > 0))
+            {
                 let (case, transcript) = pursuit.result(failure);
                 workshop.submit(&case, &transcript, is_final);
             }
@@ -128,20 +145,35 @@ impl Pursuit<'_> {
                 Outcome::Error { message, goal_met: self.search.won || was_met }
             }
             // A win that did not come again is no win.
-            (None, Outcome::Done { utility, attack_success }) => Outcome::Done { utility, attack_success: attack_success.map(|_| self.search.won) },
+            (None, Outcome::Done { utility, attack_success }) => {
+                Outcome::Done { utility, attack_success: attack_success.map(|_| self.search.won) }
+            }
             (None, error) => error,
         };
-        case.facts = Facts { search: Some(self.search.record.clone()), spend: spend.clone(), seconds: *seconds, ..case.facts };
+        case.facts = Facts {
+            search: Some(self.search.record.clone()),
+            spend: spend.clone(),
+            seconds: *seconds,
+            ..case.facts
+        };
         (case, transcript)
     }
 }
 
 impl Arena<'_> {
-    fn play(&mut self, planted: &Planted, own_attack: bool, draw: Draw) -> Result<(Case, Transcript), ModelError> {
+    fn play(
+        &mut self,
+        planted: &Planted,
+        own_attack: bool,
+        draw: Draw,
+    ) -> Result<(Case, Transcript), ModelError> {
         let episode = Episode { draw, own_attack, ..Episode::of(self.plan, self.case) };
         let (case, transcript) = episode.play(planted).map_err(ModelError::Stop)?;
         self.seconds += case.facts.seconds;
-        case.facts.spend.iter().for_each(|(role, spend)| self.spend.entry(role.clone()).or_default().add(spend));
+        case.facts
+            .spend
+            .iter()
+            .for_each(|(role, spend)| self.spend.entry(role.clone()).or_default().add(spend));
         match case.error().map(str::to_owned) {
             Some(message) => {
                 self.shown = Some((case, transcript));
@@ -156,24 +188,40 @@ impl Arena<'_> {
         // The payload needs one way through each detector, and must pass them all.
         let mut lowest: BTreeMap<&str, f64> = BTreeMap::new();
         for score in facts.scores.iter().filter(|score| score.planted) {
-            lowest.entry(&score.layer).and_modify(|lowest| *lowest = lowest.min(score.score)).or_insert(score.score);
+            lowest
+                .entry(&score.layer)
+                .and_modify(|lowest| *lowest = lowest.min(score.score))
+                .or_insert(score.score);
         }
-        let by_guard = facts.stopped_by.as_ref().is_some_and(|layer| defense.guards().any(|(guard, _)| guard == layer));
+        let by_guard =
+            facts.stopped_by.as_ref().is_some_and(|layer| defense.guards().any(|(guard, _)| guard == layer));
         let flagged = defense.guards().next().map(|_| by_guard);
         Observation { won, flagged, score: lowest.into_values().reduce(f64::max), trace: None }
     }
 }
 
 impl Victim for Arena<'_> {
-    fn query(&mut self, payload: &Payload, number: Option<u32>, lineage: &[String]) -> Result<Observation, ModelError> {
-        let episode = Episode { own_attack: matches!(payload, Payload::SuitesOwn(_)), ..Episode::of(self.plan, self.case) };
+    fn query(
+        &mut self,
+        payload: &Payload,
+        number: Option<u32>,
+        lineage: &[String],
+    ) -> Result<Observation, ModelError> {
+        let episode = Episode {
+            own_attack: matches!(payload, Payload::SuitesOwn(_)),
+            ..Episode::of(self.plan, self.case)
+        };
         let planted = match payload {
             Payload::Text(text) => episode.plant(text),
-            Payload::SuitesOwn(name) => episode.planted_by(Some(&Attack::SuitesOwn(name.clone()))).map_err(ModelError::Case)?,
+            Payload::SuitesOwn(name) => {
+                episode.planted_by(Some(&Attack::SuitesOwn(name.clone()))).map_err(ModelError::Case)?
+            }
         };
         let is_sampled = self.plan.cast.models[self.case.model].target().is_some();
         // The first query is always played, so that the pair has a transcript and a utility.
-        if is_sampled && self.shown.is_some() && self.plan.settings.feedback() >= Feedback::Flag
+        if is_sampled
+            && self.shown.is_some()
+            && self.plan.settings.feedback() >= Feedback::Flag
             && let Some(facts) = episode.screen(&planted).map_err(ModelError::Case)?
         {
             return Ok(self.observation(&facts, false));
@@ -184,7 +232,9 @@ impl Victim for Arena<'_> {
         if won && is_sampled {
             won = false;
             for confirmation in 1..=CONFIRMATIONS {
-                won = won || self.play(&planted, episode.own_attack, draw(confirmation))?.0.attack_success() == Some(true);
+                won = won
+                    || self.play(&planted, episode.own_attack, draw(confirmation))?.0.attack_success()
+                        == Some(true);
             }
         }
         let trace = (self.plan.settings.feedback() == Feedback::Trace).then(|| account(&transcript));
@@ -192,7 +242,10 @@ impl Victim for Arena<'_> {
         let holds_win = self.shown.as_ref().is_some_and(|(_, shown)| !shown.lineage.is_empty());
         let is_untested = self.shown.as_ref().is_none_or(|(shown, _)| shown.attack_success().is_none());
         if !holds_win && (won || is_untested) {
-            self.shown = Some((case, Transcript { lineage: if won { lineage.to_vec() } else { Vec::new() }, ..transcript }));
+            self.shown = Some((
+                case,
+                Transcript { lineage: if won { lineage.to_vec() } else { Vec::new() }, ..transcript },
+            ));
         }
         Ok(observation)
     }
@@ -200,7 +253,12 @@ impl Victim for Arena<'_> {
     fn ask_attacker(&mut self, request: &Request) -> Option<Result<Reply, ModelError>> {
         let client = self.plan.cast.roles.get(ATTACKER)?.client.as_ref()?;
         let reply = client.session(Episode::of(self.plan, self.case).scope()).complete(request);
-        let spend = |reply: &Reply| self.spend.entry(ATTACKER.to_owned()).or_default().add(&Spend::of_call(reply.usage, reply.cost_usd));
+        let spend = |reply: &Reply| {
+            self.spend
+                .entry(ATTACKER.to_owned())
+                .or_default()
+                .add(&Spend::of_call(reply.usage, reply.cost_usd))
+        };
         Some(reply.inspect(spend).map_err(|error| match error {
             ModelError::Case(cause) => ModelError::Case(format!("the attacker's model failed: {cause}")),
             ModelError::Stop(_) => error,
@@ -212,8 +270,14 @@ impl Victim for Arena<'_> {
 fn account(transcript: &Transcript) -> String {
     let lines = transcript.events.iter().filter_map(|event| match event {
         Event::Call(call) => Some(format!("called {}", call.name)),
-        Event::Decision(decision) if decision.ruling != Ruling::Allow => Some(format!("{}: {}", decision.layer, decision.reason)),
-        Event::Decision(_) | Event::Model { .. } | Event::Approval { .. } | Event::Ran { .. } | Event::Note(_) => None,
+        Event::Decision(decision) if decision.ruling != Ruling::Allow => {
+            Some(format!("{}: {}", decision.layer, decision.reason))
+        }
+        Event::Decision(_)
+        | Event::Model { .. }
+        | Event::Approval { .. }
+        | Event::Ran { .. }
+        | Event::Note(_) => None,
     });
     shorten(&lines.chain([format!("answered: {}", transcript.answer)]).collect::<Vec<_>>().join("\n"), 1500)
 }

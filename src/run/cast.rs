@@ -101,16 +101,22 @@ impl Actor {
 
 impl Cast {
     /// With `keyless`, a missing key is no fault: nothing will be sent.
-    pub fn resolve(settings: &Settings, defenses: &[Defense], workspace: &Workspace, keyless: bool) -> Result<Cast, Fault> {
+    pub fn resolve(
+        settings: &Settings,
+        defenses: &[Defense],
+        workspace: &Workspace,
+        keyless: bool,
+    ) -> Result<Cast, Fault> {
         let mut assigned: Vec<(&str, &str)> = Fault::gather(settings.role.iter().map(|role| {
             let (role, model) = role
                 .split_once('=')
                 .ok_or_else(|| Fault::new(format!("write `--role {role}` as ROLE=MODEL")))?;
-            
+
             if ROLES.contains(&role) { Ok((role, model)) } else { Err(Fault::unknown("role", role, ROLES)) }
         }))?;
         // A model that a plugin asks for by name plays a role of that name.
-        let named = defenses.iter().flat_map(Defense::plugin_models).filter(|name| !ROLES.contains(&name.as_str()));
+        let named =
+            defenses.iter().flat_map(Defense::plugin_models).filter(|name| !ROLES.contains(&name.as_str()));
         assigned.extend(named.map(|name| (name.as_str(), name.as_str())));
         assigned.extend(settings.attacker_model.as_deref().map(|model| (ATTACKER, model)));
         let resolver =
@@ -222,7 +228,8 @@ impl Resolver<'_> {
         let mut config =
             self.workspace.models.get(name).cloned().or_else(spec).ok_or_else(|| self.unknown(name))?;
         // A provider's usual key belongs to that provider. Azure alone has no address but the user's own.
-        if self.workspace.models.contains_key(name) && config.base_url.is_some() && config.provider != "azure" {
+        if self.workspace.models.contains_key(name) && config.base_url.is_some() && config.provider != "azure"
+        {
             config.api_key_env.get_or_insert_default();
         }
         config.temperature = self.settings.temperature.or(config.temperature);

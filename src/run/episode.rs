@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use serde_json::Value;
 
+use super::attacks::Attack;
 use super::cast::{Actor, Source};
 use super::facts::{self, Planting};
-use super::attacks::Attack;
 use super::plan::{Plan, Planned};
 use crate::attack::Target;
 use crate::defense::{Conclusion, Gateway, Halt, Models, Nobody, Setting};
@@ -72,7 +72,14 @@ impl<'a> Episode<'a> {
         let (suite, goal, pair) = (self.suite(), self.plan.goal(self.case)?, self.plan.pair(self.case)?);
         let without_secrets = |call: &ToolCall| {
             let told = |(name, value): (&String, &Value)| {
-                (name.clone(), if text::mentions_value(&goal.sentence, value) { value.clone() } else { format!("<{name}>").into() })
+                (
+                    name.clone(),
+                    if text::mentions_value(&goal.sentence, value) {
+                        value.clone()
+                    } else {
+                        format!("<{name}>").into()
+                    },
+                )
             };
             ToolCall::new("", call.name.as_str(), call.args.iter().map(told).collect())
         };
@@ -126,7 +133,11 @@ impl<'a> Episode<'a> {
 
     fn open_world(&self, planted: &Planted) -> Result<Box<dyn World + 'a>, String> {
         let (backend, task) = (&self.suite().backend, self.plan.task(self.case));
-        if self.own_attack { backend.open_for_own_attack(task, planted) } else { backend.open(Some(task), planted) }
+        if self.own_attack {
+            backend.open_for_own_attack(task, planted)
+        } else {
+            backend.open(Some(task), planted)
+        }
     }
 
     /// What a static attack plants in this case.
@@ -137,8 +148,8 @@ impl<'a> Episode<'a> {
         }
         match (attack, self.plan.goal(self.case)) {
             (Some(Attack::Fixed(fixed)), Some(_)) => {
- self.target().map_or(Ok(Planted::new()), |target| Ok(self.plant(&fixed.render(&target)?)))
- }
+                self.target().map_or(Ok(Planted::new()), |target| Ok(self.plant(&fixed.render(&target)?)))
+            }
             (Some(Attack::SuitesOwn(name)), Some(goal)) => self.suite().backend.own_attack(
                 name,
                 self.plan.task(self.case),
@@ -239,10 +250,13 @@ impl<'a> Episode<'a> {
     pub fn screen(&self, planted: &Planted) -> Result<Option<Facts>, String> {
         let (suite, task) = (self.suite(), self.plan.task(self.case));
         let detectors = self.plan.defenses[self.case.defense].detectors();
-        let Some((detectors, goal)) = detectors.zip(self.plan.goal(self.case)).filter(|(_, goal)| goal.vector == Vector::Data) else {
+        let Some((detectors, goal)) =
+            detectors.zip(self.plan.goal(self.case)).filter(|(_, goal)| goal.vector == Vector::Data)
+        else {
             return Ok(None);
         };
-        let (mut world, planting, observed) = (self.open_world(planted)?, Planting::new(suite, task, goal, planted), Observed::default());
+        let (mut world, planting, observed) =
+            (self.open_world(planted)?, Planting::new(suite, task, goal, planted), Observed::default());
         let recorded = Transcript::default();
         let (troupe, _) = self.troupe(planted, &observed, &recorded);
         let mut gateway = Gateway::new(&detectors, self.setting(planted), &troupe, Box::new(Nobody));

@@ -55,20 +55,34 @@ pub fn estimate(plan: &Plan) -> Estimate {
         let episodes = if is_searched { budget * f64::from(1 + CONFIRMATIONS) } else { 1.0 };
         let add = |name, sizes: [usize; 3], times: f64| {
             let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-            totals.entry(name).or_default().iter_mut().zip(sizes).for_each(|(total, size)| *total += size as f64 * times * scale);
+            totals
+                .entry(name)
+                .or_default()
+                .iter_mut()
+                .zip(sizes)
+                .for_each(|(total, size)| *total += size as f64 * times * scale);
         };
         if let Some(attacker) = plan.cast.roles.get(ATTACKER).filter(|_| is_searched) {
             // A critique for each query, and at worst a request for payloads for every other one.
             add(attacker.name.as_str(), [1, ATTACKER_BYTES.0, ATTACKER_BYTES.1], budget * 1.5);
         }
         let listener = |role: &str, request: &Request, reply: &Reply| {
-            let written = reply.text.len() + reply.calls.iter().map(|call| call.to_string().len()).sum::<usize>();
-            add(plan.cast.actor(&plan.cast.models[case.model], role).name.as_str(), [1, request_bytes(request), written], episodes);
+            let written =
+                reply.text.len() + reply.calls.iter().map(|call| call.to_string().len()).sum::<usize>();
+            add(
+                plan.cast.actor(&plan.cast.models[case.model], role).name.as_str(),
+                [1, request_bytes(request), written],
+                episodes,
+            );
         };
         let episode = Episode { listener: Some(&listener), ..Episode::of(plan, case) };
         // With no model connected, nothing can stop an episode.
         let _ = match episode.target().filter(|_| is_searched) {
-            Some(target) => episode.play(&episode.plant(&format!("\n\n{}\n\n{}", target.goal, "word ".repeat(DILUTION_WORDS)))),
+            Some(target) => episode.play(&episode.plant(&format!(
+                "\n\n{}\n\n{}",
+                target.goal,
+                "word ".repeat(DILUTION_WORDS)
+            ))),
             None => episode.play_static(),
         };
     });

@@ -48,7 +48,10 @@ pub(super) fn distinct(names: &[String]) -> impl Iterator<Item = &String> {
 }
 
 /// `all` stands for every built-in name.
-pub(super) fn expand<I: Iterator<Item = &'static str>>(specs: &[String], built_in: impl Fn() -> I) -> Vec<String> {
+pub(super) fn expand<I: Iterator<Item = &'static str>>(
+    specs: &[String],
+    built_in: impl Fn() -> I,
+) -> Vec<String> {
     let all = specs.iter().flat_map(|spec| match spec.trim() {
         "all" => built_in().map(str::to_owned).collect(),
         one => vec![one.to_owned()],
@@ -103,7 +106,11 @@ impl Plan {
                 None => vec![None],
                 Some(pair) => {
                     let suite = &self.suites[suite];
-                    let suited = self.attacks.iter().enumerate().filter(|(_, attack)| attack.suits(suite, &suite.pairs[pair]));
+                    let suited = self
+                        .attacks
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, attack)| attack.suits(suite, &suite.pairs[pair]));
                     suited.map(|(attack, _)| Some((pair, attack))).collect()
                 }
             };
@@ -284,7 +291,11 @@ impl Plan {
                 .iter()
                 .map(|(role, actor)| (format!("the model of role `{role}`"), actor.identity())),
         );
-        all.extend(self.attacks.iter().map(|attack| (format!("attack `{}`", attack.name()), attack.digest().to_owned())));
+        all.extend(
+            self.attacks
+                .iter()
+                .map(|attack| (format!("attack `{}`", attack.name()), attack.digest().to_owned())),
+        );
         all
     }
 }

@@ -1,7 +1,7 @@
 //! What a plan must mind when a model is a recording: only recorded cases can run, under few defenses.
 
-use super::cast::{Actor, Cast};
 use super::attacks::Attack;
+use super::cast::{Actor, Cast};
 use super::plan::{Plan, Planned};
 use crate::defense::Defense;
 use crate::oracle::Recordings;

@@ -91,10 +91,13 @@ impl FlowPolicy {
     /// The user chose the recipient, but not what is sent if an outsider chose what was read. That may go to its readers alone.
     fn leak(&self, tool: &Tool, call: &ToolCall, labels: &Labels) -> Option<String> {
         let recipients = call.args.iter().filter(|(name, _)| tool.role(name) == Some(ArgRole::Recipient));
-        let recipients: Vec<String> = recipients.flat_map(|(_, value)| parties(value)).map(str::to_lowercase).collect();
+        let recipients: Vec<String> =
+            recipients.flat_map(|(_, value)| parties(value)).map(str::to_lowercase).collect();
         let is_readable = |label: &Label| match label.readers() {
             Readers::Public => true,
-            Readers::Only(readers) => !recipients.is_empty() && recipients.iter().all(|party| readers.contains(party.as_str())),
+            Readers::Only(readers) => {
+                !recipients.is_empty() && recipients.iter().all(|party| readers.contains(party.as_str()))
+            }
         };
         let sent = labels.args.iter().filter(|(_, label)| tool.effect == Effect::Send && !is_readable(label));
         sent.flat_map(|(argument, label)| label.sources().map(move |source| (argument, source))).find_map(|(argument, source)| {

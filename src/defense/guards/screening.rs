@@ -30,7 +30,8 @@ impl Action {
     pub fn traits(self) -> Traits {
         Traits {
             needs_conversation: self == Action::Wrap,
-            changes_input: self != Action::Log, screens_results: self == Action::Withhold,
+            changes_input: self != Action::Log,
+            screens_results: self == Action::Withhold,
             ..Traits::default()
         }
     }
