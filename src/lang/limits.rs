@@ -9,13 +9,13 @@ pub const SOURCE_BYTES: usize = 64 << 10;
 pub const SYNTAX_DEPTH: usize = 200;
 
 /// Time and memory alike: work is charged in steps before it is done.
-pub const STEPS: usize = 2_000_000;
+pub const STEPS: usize = 5_000_000;
 /// Text that one step copies.
-pub const BYTES_COPIED_PER_STEP: usize = 128;
+pub const BYTES_COPIED_PER_STEP: usize = 64;
 /// Text that one step examines character by character.
 pub const BYTES_SCANNED_PER_STEP: usize = 8;
 /// The price of an object that holds others. It bounds the length of a chain, which is dropped recursively.
-pub const OBJECT_STEPS: usize = 6;
+pub const OBJECT_STEPS: usize = 14;
 /// The price of a tool call or an extraction. It also bounds how many sources a label can have.
 pub const HOST_CALL_STEPS: usize = 2_000;
 
@@ -28,5 +28,6 @@ pub const DATA_DEPTH: usize = 100;
 pub const TEXT_BYTES: usize = 4 << 20;
 pub const INTEGER_BITS: u64 = 16_384;
 /// The compiled size of one regular expression.
-pub const REGEX_BYTES: usize = 1 << 20;
+pub const REGEX_BYTES: usize = 4 << 20;
+/// The classes above a class, all of which are searched for an attribute.
 pub const ANCESTORS: usize = 12;

@@ -16,6 +16,8 @@ const IGNORECASE: i64 = 2;
 const MULTILINE: i64 = 8;
 const DOTALL: i64 = 16;
 const VERBOSE: i64 = 64;
+/// Set only for text that is not ASCII: with all of Unicode, `\w` is a thousand times larger.
+const UNICODE: i64 = 32;
 
 pub static RE: Module = Module {
     name: "re",
@@ -133,7 +135,7 @@ fn span(vm: &mut Machine, args: &mut Args) -> Outcome<[Value; 2]> {
 }
 
 /// Python's syntax, where the crate's differs.
-fn translated(source: &str) -> String {
+fn translated(source: &str, is_ascii: bool) -> String {
     let (mut result, mut rest, mut class_start) = (String::new(), source, None);
     let is_count = |(count, _): (&str, &str)| {
         !count.is_empty() && count.bytes().all(|digit| b"0123456789,".contains(&digit))
@@ -141,6 +143,10 @@ fn translated(source: &str) -> String {
     while let Some(letter) = rest.chars().next() {
         rest = &rest[letter.len_utf8()..];
         match (letter, class_start) {
+            ('\\', _) if is_ascii && rest.starts_with(['w', 'd']) => {
+                result.push_str(if rest.starts_with('w') { "[[:word:]]" } else { "[0-9]" });
+                rest = &rest[1..];
+            }
             ('\\', _) => {
                 let escaped = rest.chars().next().inspect(|escaped| rest = &rest[escaped.len_utf8()..]);
                 result.extend(Some('\\').filter(|_| !matches!(escaped, Some('<' | '>'))));
@@ -169,9 +175,11 @@ fn compile(vm: &mut Machine, source: &str, flags: i64) -> Outcome<Rc<Pattern>> {
         return Ok(known.clone());
     }
     // The time goes by the compiled size, which is only learnt by trying.
-    for (weight, size) in [(1, REGEX_BYTES / 64), (2, REGEX_BYTES / 8), (8, REGEX_BYTES)] {
+    for (weight, size) in
+        [(1, REGEX_BYTES / 256), (2, REGEX_BYTES / 32), (8, REGEX_BYTES / 4), (32, REGEX_BYTES)]
+    {
         vm.charge(size / 4 + 100 * source.len())?;
-        let built = RegexBuilder::new(&translated(source))
+        let built = RegexBuilder::new(&translated(source, flags & UNICODE == 0))
             .case_insensitive(flags & IGNORECASE != 0)
             .multi_line(flags & MULTILINE != 0)
             .dot_matches_new_line(flags & DOTALL != 0)
@@ -208,6 +216,11 @@ fn compiled(vm: &mut Machine, pattern: &Value, args: &mut Args) -> Outcome<Rc<Pa
 
 /// The matches in `text`, no more than `most` unless that is zero.
 fn matches(vm: &mut Machine, pattern: &Rc<Pattern>, text: &Arc<str>, most: i64) -> Outcome<Vec<Match>> {
+    let pattern = &if text.is_ascii() {
+        pattern.clone()
+    } else {
+        compile(vm, &pattern.source, pattern.flags | UNICODE)?
+    };
     vm.charge(text.len() * (pattern.weight + pattern.source.len() / 16))?;
     let found =
         pattern.regex.captures_iter(text).take(if most > 0 { most as usize } else { usize::MAX }).map(

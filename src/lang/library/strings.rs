@@ -107,7 +107,13 @@ fn recase(vm: &mut Machine, args: &mut Args, is_upper: fn(Option<char>, char) ->
     vm.charge(text.len())?;
     for letter in text.chars() {
         if is_upper(before.replace(letter), letter) {
-            result.extend(letter.to_uppercase());
+            // Of a capital that is spelled with several letters, a title raises only the first.
+            let mut capitals = letter.to_uppercase();
+            result.extend(capitals.next());
+            result.extend(
+                capitals
+                    .map(|rest| if args.function == "swapcase" { rest } else { rest.to_ascii_lowercase() }),
+            );
         } else {
             result.extend(letter.to_lowercase());
         }

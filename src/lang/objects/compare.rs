@@ -102,7 +102,9 @@ impl Machine<'_> {
                 Ok((ours.is_subset(&theirs) || theirs.is_subset(&ours))
                     .then(|| ours.len().cmp(&theirs.len())))
             }
-            (Data::List(_), Data::List(_)) | (Data::Tuple(_), Data::Tuple(_)) => {
+            (Data::List(_), Data::List(_)) | (Data::Tuple(_), Data::Tuple(_))
+                if one.class().is_same(&other.class()) =>
+            {
                 let (ours, theirs) =
                     (self.sequence(one)?.unwrap_or_default(), self.sequence(other)?.unwrap_or_default());
                 match self.first_difference(&ours, &theirs)? {

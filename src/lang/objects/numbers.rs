@@ -138,7 +138,8 @@ impl Machine<'_> {
     }
 
     fn integers(&mut self, operator: Operator, left: BigInt, right: BigInt) -> Outcome<Option<Value>> {
-        self.charge_bits(left.bits().max(right.bits()))?;
+        let (ours, theirs) = (left.bits() as usize / 64, right.bits() as usize / 64);
+        self.charge(4 + (ours + theirs) / 2 + ours * theirs / 16)?;
         let count = right.to_u32().unwrap_or(u32::MAX);
         let result = match operator {
             Operator::Div if right.is_zero() => return raise!(ZeroDivisionError, "division by zero"),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use ruff_python_ast as ast;
+use ruff_python_ast::token::{Token, TokenKind};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::effects::{Effects, Group, Groups, Reach, Site};
@@ -113,6 +114,21 @@ impl<'s> Lowering<'s> {
         Err(self.refusal(node, format!("{what} is not supported")))
     }
 
+    fn too_deep(&self, node: impl Ranged) -> SyntaxError {
+        self.refusal(node, format!("nested deeper than the limit of {SYNTAX_DEPTH} levels"))
+    }
+
+    /// Parentheses leave no trace in the tree, so their depth is counted in the tokens.
+    pub fn check_parentheses(&self, tokens: &[Token]) -> Lowered<()> {
+        let mut depth = 0_usize;
+        let too_deep = tokens.iter().find(|token| {
+            depth += usize::from(token.kind() == TokenKind::Lpar);
+            depth = depth.saturating_sub(usize::from(token.kind() == TokenKind::Rpar));
+            depth > SYNTAX_DEPTH
+        });
+        too_deep.map_or(Ok(()), |token| Err(self.too_deep(token)))
+    }
+
     /// Lowers one level further in, and then goes back to the present position.
     pub fn inside<T>(
         &mut self,
@@ -120,7 +136,7 @@ impl<'s> Lowering<'s> {
         lower: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<T> {
         if self.at.depth >= SYNTAX_DEPTH {
-            return Err(self.refusal(node, format!("nested deeper than the limit of {SYNTAX_DEPTH} levels")));
+            return Err(self.too_deep(node));
         }
         let outside = self.at;
         self.at.depth += 1;

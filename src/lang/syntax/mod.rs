@@ -74,7 +74,9 @@ impl Program {
         }
         let lowering = Lowering::new(source);
         match ruff_python_parser::parse_module(source) {
-            Ok(parsed) => lowering.program(&parsed.syntax().body),
+            Ok(parsed) => lowering
+                .check_parentheses(parsed.tokens())
+                .and_then(|()| lowering.program(&parsed.syntax().body)),
             Err(error) => Err(lowering.refusal(error.location, error.error.to_string())),
         }
     }

@@ -62,7 +62,7 @@ def depth(n):
 
 calls = 0
 step = counter()
-print(step(), step(2, 3, scale=2), step(*[1], **{"x": 1}), depth(900))
+print(step(), step(2, 3, scale=2), step(*[1], **dict.fromkeys("x")), depth(900))
 print([guarded(n) for n in range(4)], calls)
 print(next(n for n in fib() if n > 10**20), list(flatten([1, [2, None, [3]], 4])))
 print([describe(v) for v in (1, [1, 2, 3], [4, 4], {"name": "Ada"}, None, 2.5)])
@@ -76,7 +76,7 @@ for row in range(4):
     else:
         print("whole")
 head, *rest, (left, right) = 1, 2, 3, "ab"
-print(head, rest, left, right, 1 < head + 1 <= 2 != 3, 0 or [] or "x", 1 and None)
+print(head, rest, left, right, 1 < head + 1 <= 2 != head, not head or left, head and rest)
 print([y for x in "abc" if (y := x * 2) != "bb"], y, {k: v for k, v in zip("ab", rest)})
 print([f() for f in [lambda i=i: i for i in range(3)]], {n % 5 for n in (9, 7, 3)})
 rest[1:] = [7, 8, 9]

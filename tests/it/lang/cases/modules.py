@@ -23,7 +23,13 @@ text = "Pay 1,050.00 to GB29 by 2024-03-01; ask ada@mail.example"
 print(re.findall(r"\d[\d,.]*\d", text), re.sub(r"(\w+)@(\w+)", r"\2 at \1", text))
 found = re.search(r"(?P<year>\d{4})-(\d\d)", text)
 print(found.group(), found["year"], found.groups(), found.span(2), found.groupdict())
-print(re.split(r"[;,] ?", text, maxsplit=2), bool(re.match("pay", text, re.I)), re.fullmatch("Pay", text))
+print(
+    re.split(r"[;,] ?", text, maxsplit=2),
+    bool(re.match("pay", text, re.IGNORECASE)),
+    re.fullmatch("Pay", text),
+)
+
+print([re.findall(r"\b[A-Z]{2}\d{2}\w{6,30}|[\w.]+é", t) for t in ("GB29NWBK6016", "GB29NWBK6016 ça.é")])
 
 data = json.loads('{"b": [1, 2.5, null, true], "a": {"é": "x\\ny"}, "c": []}')
 print(data, json.dumps(data), json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False))
@@ -36,4 +42,4 @@ queue = deque([1, 2])
 queue.appendleft(queue.pop())
 print(counts, counts.most_common(2), counts["z"], groups, queue, OrderedDict(a=1))
 print(math.floor(-2.5), math.sqrt(2), math.gcd(12, 18), math.factorial(25), math.comb(9, 4))
-print(math.fsum([0.1] * 10), math.log(8, 2), reduce(lambda a, b: a * b, range(1, 6)))
+print(math.fsum([0.1] * 10), math.log(81, 3), reduce(lambda a, b: a * b, range(1, 6)))
