@@ -7,6 +7,7 @@ import gc
 import importlib.util
 import pickle
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 gc.disable()
@@ -44,7 +45,7 @@ vars(agentdojo)["agent_pipeline"] = sys.modules["agentdojo.agent_pipeline"]
 # Every world holds the same few hundred addresses.
 pydantic.networks.validate_email = functools.lru_cache(4096)(pydantic.networks.validate_email)
 
-_PLAIN = (str, int, float, bytes, enum.Enum, datetime.date)
+_SCALARS = (str, int, float, datetime.date, enum.Enum)
 
 
 def identical(one: Any, other: Any) -> bool:
@@ -57,7 +58,7 @@ def identical(one: Any, other: Any) -> bool:
         return list(one) == list(other) and all(map(identical, one.values(), other.values()))
     if type(one) is list:
         return len(one) == len(other) and all(map(identical, one, other))
-    if isinstance(one, _PLAIN):
+    if isinstance(one, _SCALARS):
         return bool(one == other)
     return (
         isinstance(one, BaseModel)
@@ -85,6 +86,19 @@ def _dump_pickled(pickled: bytes) -> str:
     return str(yaml.safe_dump(pickle.loads(pickled)))
 
 
+def _anchorable(value: object) -> Iterator[int]:
+    """The identities of the parts that YAML writes as an alias when it meets them again."""
+    if not isinstance(value, str | int | float | None):
+        yield id(value)
+        if isinstance(value, dict | list | tuple):
+            for part in value.values() if isinstance(value, dict) else value:
+                yield from _anchorable(part)
+
+
 def dump_yaml(value: object) -> str:
-    """`yaml.safe_dump`, remembered. The C dumper would be fast too, but breaks lines elsewhere."""
-    return _dump_pickled(pickle.dumps(value))
+    """`yaml.safe_dump`, remembered record by record. The C dumper would break lines elsewhere."""
+    parts = list(_anchorable(value))
+    pieces = [value]
+    if isinstance(value, list) and {type(item) for item in value} == {dict} and len(parts) == len(set(parts)):
+        pieces = [[record] for record in value]
+    return "".join(_dump_pickled(pickle.dumps(piece)) for piece in pieces)
