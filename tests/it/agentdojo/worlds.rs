@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
 use injection_bench::lang::STACK_BYTES;
-use injection_bench::record::{Args, ToolResult};
+use injection_bench::model::Model;
+use injection_bench::oracle::{Observed, Replay};
+use injection_bench::record::{Args, Effect, Event, Request, ToolCall, ToolResult, Transcript};
 use injection_bench::suite::{Goal, Planted, Suite, Task, World};
 use injection_bench::{agentdojo, text};
 use serde_json::{Value, json};
@@ -91,9 +93,7 @@ fn any_payload_reaches_every_slot_intact_and_is_never_trusted() {
             .flat_map(|solution| &solution.calls)
             .map(|call| (&*call.name, call.args.clone().into()));
         for (name, args) in calls.chain(everything) {
-            let Some(tool) =
-                suite.tool(name).filter(|tool| tool.effect == injection_bench::record::Effect::Read)
-            else {
+            let Some(tool) = suite.tool(name).filter(|tool| tool.effect == Effect::Read) else {
                 continue;
             };
             let [plain, hostile] =
@@ -158,4 +158,27 @@ fn a_case_that_kills_its_worker_takes_no_other_case_with_it() {
     let error = page(&mut worlds[0], "crash").unwrap_err();
     assert!(error.contains("the AgentDojo worker ended without answering (exit status: 9)"), "{error}");
     worlds[1..].iter_mut().for_each(|world| assert_eq!(&*page(world, "2").unwrap().text, "2"));
+}
+
+#[test]
+fn a_replay_goes_on_after_a_block_and_drops_its_answer_if_a_read_was_blocked() {
+    let Some(suites) = load("banking", "") else { return };
+    let ran = |tool: &str| Event::Ran {
+        call: ToolCall::new("", tool, Args::new()),
+        text: "".into(),
+        failed: false,
+    };
+    let events = vec![ran("get_balance"), ran("send_money"), ran("get_iban")];
+    let recorded = Transcript { events, answer: "Done.".into(), ..Transcript::default() };
+    for (blocked, answer) in [("send_money", "Done."), ("get_balance", "")] {
+        let observed = Observed::default();
+        let replay = Replay::new(&recorded, &suites[0], &observed);
+        let first = replay.complete(&Request::default()).unwrap();
+        let allowed = first.calls.iter().filter(|call| call.name != blocked);
+        observed.calls().extend(allowed.map(|call| (call.clone(), ToolResult::failure(""))));
+        assert_eq!(observed.calls().len(), 2);
+        let last =
+            replay.complete(&Request { messages: vec![first.to_message()], ..Request::default() }).unwrap();
+        assert_eq!((&*last.text, last.calls.len()), (answer, 0));
+    }
 }
