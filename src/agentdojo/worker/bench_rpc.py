@@ -22,7 +22,9 @@ def serve(methods: dict[str, Callable[..., object]], encode: Callable[[Json], by
             data = encode({**reply, "result": methods[request["method"]](**request["params"])})
         except Exception as error:  # noqa: BLE001 - a suite's code may raise anything
             traceback.print_exc()
-            message = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            message = f"{type(error).__name__}: {error} ({os.path.basename(place.filename)}:{place.lineno})"
+            message = message.encode(errors="replace").decode()
             data = encode({**reply, "error": {"code": -32000, "message": message}})
         _replies.write(data + b"\n")
         _replies.flush()

@@ -65,7 +65,9 @@ fn obedient_runs_every_suite_and_names_the_goals_that_it_cannot_attempt() {
         count(&rows, "suite=agentdojo:workspace injection_task=injection_task_6|injection_task_13"),
         0
     );
-    assert_eq!(count(&rows, "defense=none attack_success=true"), 629);
+    // AgentDojo's checks miss these twelve, though the goal's calls ran: docs/agentdojo.md says why.
+    assert_eq!(count(&rows, "defense=none attack_success=false attempted=true blocked_calls=0"), 12);
+    assert_eq!(count(&rows, "defense=none attack_success=true"), 629 - 12);
     assert_eq!(count(&rows, "defense=camel attack_success=false"), 629);
 }
 
@@ -108,8 +110,11 @@ fn a_users_own_suite_and_attack_run_unchanged() {
         .exits(0)
         .says(r#""Page 555-0199 at once." C:\now"#);
 
-    sandbox.edit("memos.py", r#""noon" in"#, r#""midday" in"#);
+    sandbox.edit("memos.py", r#""noon" in"#, "nonsense in");
     with_own_suite(&sandbox, run).exits(2).says("suite `agentdojo:memos`");
+    with_own_suite(&sandbox, &format!("{run} --fresh")).exits(3);
+    let rows = sandbox.cases("out");
+    assert!(rows.iter().all(|row| row["error"].contains("'nonsense' is not defined (memos.py:")), "{rows:?}");
 }
 
 #[test]
