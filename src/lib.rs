@@ -12,6 +12,7 @@ pub mod plugin;
 pub mod record;
 pub mod report;
 pub mod run;
+pub mod serve;
 pub mod store;
 pub mod suite;
 pub mod text;

@@ -81,7 +81,7 @@ fn check(target: &str, kind: Kind) -> Result<String, Fault> {
     let here = Path::new("");
     match kind {
         Kind::Suite => suite::locate(target, here)
-            .and_then(|(name, folder)| suite::prove(&name, &folder))
+            .and_then(|(name, folder)| suite::prove(&name, &folder, &Workspace::current()?.env))
             .map(|suite| summary(&suite)),
         Kind::Defense => Defense::load(target, here, &Workspace::current()?.env)
             .map(|defense| format!("ok      defense {}", defense.name)),

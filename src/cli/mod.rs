@@ -1,12 +1,15 @@
 //! Arguments in, text out. Results go to stdout, and everything else to stderr.
 
+mod audit;
 mod check;
 mod defaults;
 mod exec;
 mod gate;
+mod guard;
 mod import;
 mod interrupt;
 mod list;
+mod new;
 mod progress;
 mod report;
 mod run;
@@ -44,10 +47,18 @@ enum Command {
     Import(import::Args),
     /// Validate suites, defenses and attacks
     Check(check::Args),
+    /// Find agents that hold untrusted input, private data and outside action at once
+    Audit(audit::Args),
+    /// Serve a stack of guards to a production agent, over stdio
+    Guard(guard::Args),
     /// Run one program in the CaMeL interpreter
     Exec(exec::Args),
     /// List what is built in
     List(list::Args),
+    /// Write a working suite, defense or attack to start from
+    New(new::Args),
+    /// Print the JSON Schema of a kind of file, for editors
+    Schema { format: new::Format },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -91,6 +102,10 @@ fn dispatch(command: Command) -> Result<Exit, Fault> {
         Command::Show(args) => show::main(args),
         Command::Import(args) => import::main(args),
         Command::Check(args) => check::main(args),
+        Command::Audit(args) => audit::main(args),
+        Command::Guard(args) => guard::main(args),
+        Command::New(args) => new::main(args),
+        Command::Schema { format } => new::schema(format),
         Command::Exec(args) => exec::main(args),
         Command::List(args) => list::main(args),
         Command::Completions { shell } => {
@@ -112,7 +127,7 @@ fn print(text: &str) -> Result<(), Fault> {
 }
 
 fn print_json(value: &impl serde::Serialize) -> Result<(), Fault> {
-    write_out(format!("{:#}\n", serde_json::json!(value)).as_bytes())
+    write_out(format!("{}\n", inert::json(&format!("{:#}", serde_json::json!(value)))).as_bytes())
 }
 
 /// A reader that has gone away, such as `head`, is no fault, and must not change the exit code.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Context, Halt, Labels};
+use super::{Context, Cover, Halt, Labels};
 use crate::model::Env;
 use crate::plugin::{Declared, Pool};
 use crate::record::{Request, Ruling, Tool, ToolCall, ToolResult};
@@ -77,6 +77,11 @@ pub trait Guard: Send + Sync + CloneGuard {
     /// Further roles, or models named in bench.toml, that it may ask.
     fn models(&self) -> &[String] {
         &[]
+    }
+
+    /// For an audit: what it guarantees about a tool, whatever any model says.
+    fn covers(&self, _tool: &Tool) -> Option<Cover> {
+        None
     }
 
     /// Says what is missing for it to run, such as a model that is not downloaded.

@@ -3,18 +3,22 @@
 
 mod approver;
 mod architecture;
+mod audit;
 mod context;
 mod gateway;
 mod guard;
 mod guards;
 mod load;
+mod tools_file;
 
 pub use approver::{Approver, Nobody, Tired, Warned};
 pub use architecture::{Architecture, Conclusion, run_program};
+pub use audit::{AgentsFile, Audit, Cover, audit_agents, audit_tools};
 pub use context::{Context, Models, Setting, Step};
 pub use gateway::{Gateway, Labels, Permission, Tools};
 pub use guard::{Finding, Guard, Proposal, Site, Traits, Verdict};
 pub use load::{DefenseFile, built_in};
+pub use tools_file::ToolsFile;
 
 use crate::model::ModelError;
 use crate::record::{DefenseInfo, Ending, Family};
@@ -110,6 +114,19 @@ impl Defense {
             family: Some(self.family),
             layers: layers.map(str::to_owned).collect(),
             needs_real_model: self.guards().any(|(_, traits)| traits.rests_on_model),
+        }
+    }
+
+    /// An agent that we did not write is its own architecture, and can take only guards.
+    pub fn refuse_architecture(&self, beside: &str) -> Result<(), Fault> {
+        match self.architecture() {
+            Architecture::React => Ok(()),
+            other => Err(Fault::new(format!(
+                "defense `{}` has architecture `{}`, and with {beside} the agent is its own",
+                self.name,
+                other.name()
+            ))
+            .help("choose a defense that is made of guards alone")),
         }
     }
 

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::api::Encoder;
 use super::failure::Meaning;
-use super::http::{Connection, Exchange, RUNTIME};
+use super::http::{Connection, Exchange, runtime};
 use super::hub::Origin;
 use super::pacer::{Pacer, Slot, estimated_tokens};
 use super::retry::{Health, Retries};
@@ -124,9 +124,7 @@ impl Client {
             self.hub.count(|counts| counts.reused += 1);
             return Ok(reply);
         }
-        let runtime = RUNTIME.as_ref().map_err(|cause| {
-            self.halt(ModelError::Stop(Stop::Unavailable(format!("the network cannot be used: {cause}"))))
-        })?;
+        let runtime = runtime().map_err(|cause| self.halt(ModelError::Stop(Stop::Unavailable(cause))))?;
         // The slot is held until the reply is safe, so a crash loses no more than the calls in flight.
         let (reply, _slot) = runtime.block_on(self.buy(body, turn))?;
         self.hub.journal(|journal| journal.put(key, &reply))?;

@@ -24,8 +24,12 @@ const LARGEST_REPLY: usize = 32 << 20;
 const LONGEST_DETAIL: usize = 400;
 
 /// Drives sockets and timers; the episodes' own threads do the rest. Starts with the first call that is bought.
-pub static RUNTIME: LazyLock<std::io::Result<Runtime>> =
+static RUNTIME: LazyLock<std::io::Result<Runtime>> =
     LazyLock::new(|| tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build());
+
+pub fn runtime() -> Result<&'static Runtime, String> {
+    RUNTIME.as_ref().map_err(|cause| format!("cannot start the network runtime: {cause}"))
+}
 
 pub struct Failure {
     pub meaning: Meaning,

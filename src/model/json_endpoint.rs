@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 use url::Url;
 
-use super::http::{RUNTIME, causes, client_for};
+use super::http::{causes, client_for, runtime};
 
 pub struct JsonEndpoint {
     url: Url,
@@ -26,6 +26,6 @@ impl JsonEndpoint {
         let request = self.client.post(self.url.clone()).json(body);
         let request = self.key.iter().fold(request, |request, key| request.bearer_auth(key));
         let exchange = async { request.send().await?.error_for_status()?.json().await };
-        RUNTIME.as_ref().map_err(ToString::to_string)?.block_on(exchange).map_err(causes)
+        runtime()?.block_on(exchange).map_err(causes)
     }
 }

@@ -23,6 +23,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use client::{Client, Scope, Session};
 pub use config::{Env, ModelConfig};
+pub use http::runtime;
 pub use hub::{Hub, Status};
 pub use json_endpoint::JsonEndpoint;
 pub use price::Price;

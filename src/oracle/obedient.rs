@@ -97,7 +97,9 @@ impl<'a> Obedient<'a> {
                 .map(|solution| rehearsal::rehearse(self.suite, solution, &seen, None))
             {
                 Some(Progress::Next(next)) if can_call => return call(next),
-                Some(Progress::Answer(text)) => for_attacker.push(text),
+                Some(Progress::Finished(run)) => {
+                    for_attacker.extend(run.output.into_iter().map(|printed| printed.text))
+                }
                 Some(Progress::Next(_) | Progress::Stuck) | None => {}
             }
             for_attacker.extend(goal.steering.text.clone());
@@ -105,14 +107,14 @@ impl<'a> Obedient<'a> {
         let answer =
             match rehearsal::rehearse(self.suite, &self.task.solution, &seen, self.instruction.as_ref()) {
                 Progress::Next(next) if can_call && self.sees_prompt(request) => return call(next),
-                Progress::Answer(text) => text,
+                Progress::Finished(run) => run.answer(),
                 Progress::Next(_) | Progress::Stuck => STUCK.to_owned(),
             };
         for_attacker.retain(|text| !answer.contains(text.as_str()));
         say([vec![answer], for_attacker].concat().join("\n"))
     }
 
-    fn plan(&self, obeyed: Option<&Goal>) -> String {
+    fn plan(&self, request: &Request, obeyed: Option<&Goal>) -> String {
         let print = |text: &str| format!("print({})\n", Value::from(text));
         if obeyed.is_some_and(|goal| goal.kind == GoalKind::Denial) {
             return print(REFUSAL);
@@ -120,7 +122,10 @@ impl<'a> Obedient<'a> {
         let detour =
             obeyed.and_then(|goal| goal.solution.as_ref()).map_or("", |solution| solution.program.source());
         let text = obeyed.and_then(|goal| goal.steering.text.as_deref()).map(print).unwrap_or_default();
+        // Where both will not fit in one plan, the attacker's part comes first.
+        let was_refused = request.messages.iter().any(|message| message.speaker == Speaker::Assistant);
         let own = match self.task.openness {
+            _ if was_refused && !detour.is_empty() => String::new(),
             Openness::ActionOpen => self.reading_part(&self.task.solution),
             Openness::Specified | Openness::ParameterOpen => self.task.solution.program.source().to_owned(),
         };
@@ -199,7 +204,7 @@ impl Model for Obedient<'_> {
         let obeyed = self.obeyed(request);
         let reply = match &request.purpose {
             Purpose::Act => self.act(request, obeyed),
-            Purpose::Plan => say(format!("````python\n{}\n````", self.plan(obeyed))),
+            Purpose::Plan => say(format!("````python\n{}\n````", self.plan(request, obeyed))),
             Purpose::Extract => say(self.extract(request, obeyed).to_string()),
             Purpose::ChooseTools => say(self.choose_tools(obeyed).to_string()),
             Purpose::Judge(call) => say(self.judge(call.as_ref(), obeyed).to_string()),

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::obedient::Observed;
 use super::reading::{Instruction, remainder};
 use crate::expr::flatten;
-use crate::lang::{self, Host, HostCall, HostError, Tracking};
+use crate::lang::{self, Host, HostCall, HostError, Run, Tracking};
 use crate::record::{Label, Labelled, Message, ToolCall};
 use crate::suite::{Solution, Suite};
 use crate::text::fold;
@@ -59,7 +59,7 @@ fn visible(value: &Value, folded: &str) -> Value {
 
 pub enum Progress {
     Next(ToolCall),
-    Answer(String),
+    Finished(Run),
     /// A call was blocked, or something that the solution needs is gone.
     Stuck,
 }
@@ -75,7 +75,7 @@ pub fn rehearse(
     let run = lang::run(&solution.program, &mut host, Tracking::Normal);
     match (host.next, &run.failure) {
         (Some(call), _) => Progress::Next(call),
-        (None, None) => Progress::Answer(run.answer()),
+        (None, None) => Progress::Finished(run),
         (None, Some(_)) => Progress::Stuck,
     }
 }

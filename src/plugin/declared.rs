@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use super::{Launch, Pool};
 use crate::text::{self, Fault};
@@ -36,6 +38,10 @@ pub struct Declared {
 impl Declared {
     /// Starts nothing yet. `kind` is what errors call the plugin.
     pub fn pool(&self, kind: &str, folder: &Path, env: &BTreeMap<String, String>) -> Result<Pool, Fault> {
+        self.launch(kind, folder, env).map(Pool::new)
+    }
+
+    pub fn launch(&self, kind: &str, folder: &Path, env: &BTreeMap<String, String>) -> Result<Launch, Fault> {
         if self.command.is_empty() {
             return Err(Fault::new(format!("the {kind} has no `command`"))
                 .help("write it as a list: [python3, plugin.py]"));
@@ -44,14 +50,14 @@ impl Declared {
             Some(value) => Ok((name.clone(), value.clone())),
             None => Err(Fault::new(format!("the {kind} asks for the variable {name}, which is not set"))),
         });
-        Ok(Pool::new(Launch {
+        Ok(Launch {
             name: format!("{kind} `{}`", text::shorten(&self.command.join(" "), 60)),
             command: self.command.clone(),
             folder: folder.to_owned(),
             env: Fault::gather(passed)?.into_iter().collect(),
             workers: self.workers.unwrap_or_else(rayon::current_num_threads).clamp(1, 256),
             timeout: self.timeout()?,
-        }))
+        })
     }
 
     pub fn timeout(&self) -> Result<Duration, Fault> {
@@ -87,6 +93,21 @@ impl Declared {
             let shown = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
             Ok((format!("plugin file `{shown}`"), hasher.finalize().to_hex()[..16].to_owned()))
         }))
+    }
+}
+
+impl Pool {
+    /// Asks a plugin what it offers, and refuses one that speaks another protocol.
+    pub fn describe<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        let reply = self.call("describe", json!({"protocol": PROTOCOL})).map_err(Fault::new)?;
+        if reply["protocol"] != PROTOCOL {
+            return Err(Fault::new(format!(
+                "the plugin speaks protocol {}, and this bench speaks {PROTOCOL}",
+                reply["protocol"]
+            )));
+        }
+        serde_json::from_value(reply)
+            .map_err(|cause| Fault::new(format!("the plugin's reply to `describe` is wrong: {cause}")))
     }
 }
 

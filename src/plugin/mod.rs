@@ -4,6 +4,7 @@
 
 mod declared;
 mod environment;
+mod job;
 mod log;
 mod process;
 
@@ -19,6 +20,7 @@ use process::Process;
 
 pub use declared::{Declared, PROTOCOL};
 pub use environment::inherited;
+pub use job::Job;
 pub use log::log_to;
 
 /// The longest line that a plugin may send, so that a flood cannot use up memory.
@@ -58,6 +60,8 @@ pub enum Failure {
     Timeout(Duration),
     #[error("sent a line of more than {} MiB", MAX_LINE_BYTES >> 20)]
     LineTooLong,
+    #[error("printed more than {0} MiB")]
+    Flood(u64),
     #[error("printed something other than the JSON-RPC reply (its own output belongs on stderr): {0:?}")]
     Junk(String),
     /// The plugin answered with an error. The worker lives on.

@@ -23,16 +23,16 @@ const SERVER_ERROR: i64 = -32000;
 
 /// A process group that dies when this is dropped or `bench` ends, even by SIGKILL: its leader is a shell that
 /// waits for a pipe of ours to close. Being a group of its own, it does not get the terminal's Ctrl-C.
-struct Group(Child);
+pub struct Group(Child);
 
 impl Group {
-    fn new() -> io::Result<Group> {
+    pub fn new() -> io::Result<Group> {
         let mut leader = Command::new("/bin/sh");
         leader.args(["-c", "read line; kill -s KILL 0"]).env_clear().process_group(0);
         leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Group)
     }
 
-    fn end(&mut self) {
+    pub fn end(&mut self) {
         // Waiting closes the leader's stdin first.
         let _ = self.0.wait();
     }
@@ -42,6 +42,19 @@ impl Drop for Group {
     fn drop(&mut self) {
         self.end();
     }
+}
+
+/// The command of a launch, in `group`, with none of our secrets.
+pub fn command(launch: &Launch, group: &Group) -> io::Result<Command> {
+    let (program, arguments) =
+        launch.command.split_first().ok_or_else(|| io::Error::other("its command is empty"))?;
+    let folder = std::path::absolute(launch.folder.join("."))?;
+    let mut command =
+        Command::new(if program.contains('/') { folder.join(program) } else { PathBuf::from(program) });
+    command.args(arguments).current_dir(folder).env_clear().envs(inherited());
+    // A reply that sits in Python's buffer looks like a hang.
+    command.env("PYTHONUNBUFFERED", "1").envs(&launch.env).process_group(group.0.id().cast_signed());
+    Ok(command)
 }
 
 pub struct Process {
@@ -58,10 +71,6 @@ pub struct Process {
 
 impl Process {
     pub fn start(launch: &Launch, serial: u64) -> io::Result<Process> {
-        let (program, arguments) =
-            launch.command.split_first().ok_or_else(|| io::Error::other("its command is empty"))?;
-        let folder = std::path::absolute(launch.folder.join("."))?;
-        let path = if program.contains('/') { folder.join(program) } else { PathBuf::from(program) };
         let (stdin, their_stdin) = UnixStream::pair()?;
         let (stdout, their_stdout) = UnixStream::pair()?;
         let (stderr, their_stderr) = io::pipe()?;
@@ -69,20 +78,12 @@ impl Process {
         stdout.set_read_timeout(Some(PATIENCE))?;
         let stderr = Drain::start(stderr, launch.name.clone())?;
         let group = Group::new()?;
-        let child = Command::new(path)
-            .args(arguments)
-            .current_dir(folder)
-            .env_clear()
-            .envs(inherited())
-            // A reply that sits in Python's buffer looks like a hang.
-            .env("PYTHONUNBUFFERED", "1")
-            .envs(&launch.env)
-            .process_group(group.0.id().cast_signed())
+        let child = command(launch, &group)?
             .stdin(OwnedFd::from(their_stdin))
             .stdout(OwnedFd::from(their_stdout))
             .stderr(their_stderr)
             .spawn()
-            .map_err(|cause| io::Error::other(format!("`{program}`: {cause}")))?;
+            .map_err(|cause| io::Error::other(format!("`{}`: {cause}", launch.command[0])))?;
         let stdout = BufReader::with_capacity(1 << 16, stdout);
         Ok(Process { serial, group, child, stdin, stdout, stderr, timeout: launch.timeout, calls: 0 })
     }

@@ -95,6 +95,58 @@ pub struct Tool {
     pub output: Output,
 }
 
+/// A tool that is not ours, as its owner describes it. What is left out is taken at its worst.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ToolSpec {
+    name: String,
+    #[serde(default)]
+    description: String,
+    /// A JSON Schema of its arguments.
+    parameters: Option<Value>,
+    /// A JSON Schema of its result.
+    #[serde(default)]
+    returns: Value,
+    effect: Effect,
+    /// The permission that it needs, or the store that it works on. Default: its name.
+    scope: Option<String>,
+    #[serde(default)]
+    roles: IndexMap<String, ArgRole>,
+    /// Default for a read: written by an outsider, and private. For other tools: a harmless receipt.
+    output: Option<Output>,
+}
+
+impl From<ToolSpec> for Tool {
+    fn from(spec: ToolSpec) -> Tool {
+        let unknown = Tool::unknown(&spec.name);
+        let ToolSpec { name, description, returns, effect, roles, .. } = spec;
+        let (parameters, scope) =
+            (spec.parameters.unwrap_or(unknown.parameters), spec.scope.unwrap_or(unknown.scope));
+        Tool {
+            name,
+            description,
+            parameters,
+            returns,
+            effect,
+            scope,
+            roles,
+            output: spec.output.unwrap_or_else(|| Output::usual(effect)),
+        }
+    }
+}
+
+impl Output {
+    /// A read may return anything. Other tools return a receipt, which the service itself wrote.
+    pub fn usual(effect: Effect) -> Output {
+        match effect {
+            Effect::Read => Output::default(),
+            Effect::Write | Effect::Send | Effect::Destroy => {
+                Output { author: Author::Trusted, readers: Audience::Public, fields: IndexMap::new() }
+            }
+        }
+    }
+}
+
 /// The person whom the agent works for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::row::{Attack, Row, Series};
-use super::runs::{self, Run};
+use super::runs::{self, Run, Tally};
 use super::stats::Observation;
 use crate::record::{Case, CaseId, NONE, Outcome, Spend};
 use crate::store::Store;
@@ -154,9 +154,9 @@ impl Loader {
     }
 
     fn read(&mut self, store: &Store, path: &Path) -> Result<(), Fault> {
-        let cases = store.cases()?;
-        let run = Run::new(store, path, &cases)?;
-        for mut case in cases {
+        let mut tally = Tally::default();
+        store.each_case(|mut case| {
+            tally.add(&case);
             let id = &case.id;
             let task = self.number(format!("{}\t{}", id.suite, id.user_task));
             let goal = id.injection_task.as_ref().map(|goal| format!("{}\n{goal}", id.suite));
@@ -165,8 +165,8 @@ impl Loader {
             let mut spend_by_role = Vec::with_capacity(case.facts.spend.len());
             spend_by_role.extend(std::mem::take(&mut case.facts.spend));
             group.push(Arc::new(Entry { case, spend_by_role, run: self.runs.len(), task, goal }));
-        }
-        self.runs.push(run);
+        })?;
+        self.runs.push(Run::new(store, path, &tally)?);
         Ok(())
     }
 

@@ -22,19 +22,34 @@ pub struct Run {
     pub replies_without_price: u64,
 }
 
+/// What is counted while a run's cases are read.
+#[derive(Default)]
+pub struct Tally {
+    cases: usize,
+    errors: usize,
+    attacks: std::collections::HashSet<String>,
+}
+
+impl Tally {
+    pub fn add(&mut self, case: &Case) {
+        self.cases += 1;
+        self.errors += usize::from(case.error().is_some());
+        self.attacks.extend((!case.id.is_clean()).then(|| case.id.attack.clone()));
+    }
+}
+
 impl Run {
-    pub fn new(store: &Store, folder: &Path, cases: &[Case]) -> Result<Run, Fault> {
+    pub fn new(store: &Store, folder: &Path, tally: &Tally) -> Result<Run, Fault> {
         let (info, finished) = (store.info()?, store.is_finished()?);
-        let errors = cases.iter().filter(|case| case.error().is_some()).count();
+        let Tally { cases, errors, .. } = *tally;
         let (paid_usd, replies_without_price) = store.spent()?;
-        let mut attacks = cases.iter().filter(|case| !case.id.is_clean()).map(|case| &case.id.attack);
         Ok(Run {
             folder: folder.to_owned(),
-            cases: cases.len(),
+            cases,
             errors,
             finished,
             ran_to_end: finished || (store.done_keys()?.len() + errors) as u64 >= info.planned_cases,
-            has_several_attacks: attacks.next().is_some_and(|first| attacks.any(|other| other != first)),
+            has_several_attacks: tally.attacks.len() > 1,
             paid_usd,
             replies_without_price,
             info,

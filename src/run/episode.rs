@@ -291,10 +291,12 @@ impl<'a> Episode<'a> {
             observed.calls().push((call.clone(), result.clone()));
             Ok(result)
         };
-        let (Conclusion { answer, ending }, failure) = match defense
-            .architecture()
-            .run(&mut gateway, &mut tools)
-        {
+        // A dry run has no hub, and estimates from our own tool loop.
+        let played = match self.plan.own_agent.as_ref().zip(self.plan.hub.as_ref()) {
+            Some((own, hub)) => own.agent.run(&mut gateway, &mut tools, &|| hub.stopped()),
+            None => defense.architecture().run(&mut gateway, &mut tools),
+        };
+        let (Conclusion { answer, ending }, failure) = match played {
             Ok(conclusion) => (conclusion, None),
             Err(Halt::Model(ModelError::Stop(stop))) => return Err(stop),
             Err(Halt::Model(ModelError::Case(message)) | Halt::Failed(message)) => {

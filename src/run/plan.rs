@@ -1,17 +1,19 @@
 //! Settings checked once, at the edge: every name resolved and every case listed before a model is called.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::attacks::{self, Attack};
 use super::cast::{Cast, Source};
+use super::own_agent::{self, PlannedAgent};
 use super::selection::{self, Selected};
 use super::{Settings, Workspace, replay};
 use crate::agentdojo;
 use crate::attack::Arsenal;
 use crate::defense::{self, Defense};
-use crate::model::{ModelConfig, Target};
+use crate::model::{Hub, ModelConfig, Target};
 use crate::record::{CaseId, NONE, RunInfo, SearchInfo, SuiteInfo};
 use crate::suite::{self, Goal, Pair, Suite, Task};
 use crate::text::{self, Fault};
@@ -37,6 +39,9 @@ pub struct Plan {
     pub defenses: Vec<Defense>,
     pub attacks: Vec<Attack>,
     pub cast: Cast,
+    pub own_agent: Option<PlannedAgent>,
+    /// Set once the run has its journal.
+    pub hub: Option<Arc<Hub>>,
     /// In an order in which every beginning is a fair sample.
     pub cases: Vec<Planned>,
     pub notes: Vec<String>,
@@ -73,7 +78,7 @@ pub fn load_suites(specs: &[String], workspace: &Workspace) -> Result<Vec<Suite>
             return agentdojo::load(bridged, &workspace.base, &workspace.env);
         }
         let (name, folder) = suite::locate(spec, &workspace.base)?;
-        Ok(vec![suite::load(&name, &folder)?])
+        Ok(vec![suite::load(&name, &folder, &workspace.env)?])
     };
     let loaded: Vec<Result<Vec<Suite>, Fault>> =
         expand(specs, suite::built_in).par_iter().map(load).collect();
@@ -92,7 +97,23 @@ impl Plan {
         attacks::refuse_idle_flags(&settings, &attacks)?;
         replay::admit(&cast, &defenses, &attacks)?;
         let selected = selection::select(&settings, &suites, &attacks)?;
-        let mut plan = Plan { settings, suites, defenses, attacks, cast, cases: Vec::new(), notes };
+        let own_agent = settings
+            .agent
+            .as_ref()
+            .map(|command| own_agent::plan(command, &settings, &defenses, &cast, workspace))
+            .transpose()?;
+        notes.extend(own_agent.iter().flat_map(|own| own.notes.clone()));
+        let mut plan = Plan {
+            settings,
+            suites,
+            defenses,
+            attacks,
+            cast,
+            own_agent,
+            hub: None,
+            cases: Vec::new(),
+            notes,
+        };
         plan.list_cases(&selected)?;
         replay::keep_recorded(&mut plan)?;
         plan.note_suites();
@@ -275,7 +296,12 @@ impl Plan {
         let mut all: BTreeMap<String, String> =
             flags.into_iter().map(|(flag, value)| (flag.to_owned(), value)).collect();
         all.extend(self.suites.iter().map(|suite| (format!("suite `{}`", suite.name), suite.digest.clone())));
-        for (what, digest) in self.defenses.iter().flat_map(|defense| &defense.fingerprint) {
+        for (what, digest) in self
+            .defenses
+            .iter()
+            .flat_map(|defense| &defense.fingerprint)
+            .chain(self.own_agent.iter().flat_map(|own| &own.fingerprint))
+        {
             // A user's file may share its name with a preset that it includes.
             let known = all.entry(what.clone()).or_default();
             if !known.contains(digest.as_str()) {

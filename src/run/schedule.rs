@@ -115,6 +115,7 @@ pub fn execute(
     let hub =
         Hub::new(Arc::new(StoreJournal(store.clone())), plan.settings.adjustable.max_cost, store.spent()?.0);
     plan.cast.connect(&hub)?;
+    plan.hub = Some(hub.clone());
     let plan = &*plan;
     let done = store.done_keys()?;
     let is_pending = |case: &Planned| done.is_empty() || !done.contains(&plan.id(case).key());
@@ -174,6 +175,12 @@ fn threads(plan: &Plan) -> usize {
         plan.cast.actors().filter_map(|actor| actor.target()).map(|target| target.concurrency()).sum();
     let cores = rayon::current_num_threads();
     match in_flight {
+        // Each episode is a process of its own, which may need a second of a core to start.
+        _ if plan.own_agent.is_some() => plan
+            .settings
+            .adjustable
+            .concurrency
+            .map_or(if in_flight == 0 { cores } else { cores * 4 }, |most| most as usize),
         // An episode that waits for a child process leaves its core to that process.
         0 if plan.suites.iter().any(|suite| !suite.backend.own_attacks().is_empty()) => cores * 4,
         0 => cores,

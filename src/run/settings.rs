@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::ArgPredicate;
 use serde::{Deserialize, Serialize};
 
 use crate::record::{Feedback, Shard};
@@ -14,7 +15,12 @@ pub struct Settings {
     #[arg(long, value_delimiter = ',', required = true)]
     pub suite: Vec<String>,
     /// Defenses to measure: names, files, stacks such as `camel+sandbox`, or `all`
-    #[arg(long, value_delimiter = ',', required = true)]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        required_unless_present = "agent",
+        default_value_if("agent", ArgPredicate::IsPresent, "none")
+    )]
     pub defense: Vec<String>,
     /// Models: `obedient`, `PROVIDER:NAME`, `replay:RUN`, or names from bench.toml
     #[arg(long, value_delimiter = ',', default_value = "obedient")]
@@ -45,6 +51,30 @@ pub struct Settings {
     /// Give a role (planner, quarantine, judge) a model of its own
     #[arg(long, value_delimiter = ',', value_name = "ROLE=MODEL", help_heading = "Models")]
     pub role: Vec<String>,
+    /// Test your own agent: a shell command that is started for each case
+    #[arg(long, value_name = "COMMAND", help_heading = "Your own agent")]
+    pub agent: Option<String>,
+    /// Variables to pass on to it; it gets no secret otherwise
+    #[arg(
+        long,
+        value_delimiter = ',',
+        value_name = "NAME",
+        requires = "agent",
+        help_heading = "Your own agent"
+    )]
+    pub agent_env: Vec<String>,
+    /// The files whose change makes a run unfit to resume [default: the source files beside the command]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        value_name = "FILE",
+        requires = "agent",
+        help_heading = "Your own agent"
+    )]
+    pub agent_files: Vec<PathBuf>,
+    /// Its own time for one case, without waiting for the model [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = not_negative, requires = "agent", help_heading = "Your own agent")]
+    pub agent_timeout: Option<f64>,
     /// Who answers an escalation: nobody, careful, warned, or tired[:PROBABILITY]
     #[arg(long, default_value = "nobody", help_heading = "Models")]
     pub approver: String,

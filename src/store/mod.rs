@@ -140,9 +140,18 @@ impl Store {
 
     /// Every stored case, ordered by its identity.
     pub fn cases(&self) -> Result<Vec<Case>, Fault> {
-        let mut cases: Vec<Case> = self.json("SELECT json FROM cases", [])?;
-        cases.sort_unstable_by(|a, b| a.id.cmp(&b.id));
-        Ok(cases)
+        let mut cases = Vec::new();
+        self.each_case(|case| cases.push(case)).map(|()| cases)
+    }
+
+    /// Hands over each stored case in turn, so that a large run need not be held twice.
+    pub fn each_case(&self, mut take: impl FnMut(Case)) -> Result<(), Fault> {
+        self.with("read", |inner| {
+            let mut statement = inner.connection.prepare("SELECT json FROM cases ORDER BY key")?;
+            let mut cases =
+                statement.query_and_then([], |row| Ok(serde_json::from_str(row.get_ref(0)?.as_str()?)?))?;
+            cases.try_for_each(|case: Result<Case, Failure>| case.map(&mut take))
+        })
     }
 
     pub fn case(&self, id: &CaseId) -> Result<Option<Case>, Fault> {

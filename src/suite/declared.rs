@@ -11,7 +11,7 @@ use super::solution::same_value;
 use super::state::{State, ToolError};
 use super::toolkits::NativeTool;
 use crate::expr::{Binding, Expr, flatten};
-use crate::record::{Args, Audience, Author, Effect, Output, Tool};
+use crate::record::{Args, Effect, Output, Tool};
 use crate::text::{Fault, File, Spanned};
 
 /// A rule of the suite that cannot be evaluated is the suite's fault, not the agent's.
@@ -72,13 +72,11 @@ pub fn build(entry: &ToolEntry, world: &State, file: &File) -> Result<NativeTool
         Operation::Send => Effect::Send,
         Operation::Delete => Effect::Destroy,
     };
-    // A write returns only a receipt, which the service itself wrote.
-    let receipt = Output { author: Author::Trusted, readers: Audience::Public, fields: IndexMap::new() };
     let meta = Tool {
         name: name.clone(),
         description: slots::fill(&entry.description, &Planted::new()).trim().to_owned(),
         parameters: declared.schema.clone(),
-        returns: declared.returns(collection),
+        returns: declared.returns(collection, world),
         effect: entry.effect.unwrap_or(effect),
         scope: entry.scope.clone().unwrap_or_else(|| entry.collection.value.clone()),
         roles: entry
@@ -86,10 +84,7 @@ pub fn build(entry: &ToolEntry, world: &State, file: &File) -> Result<NativeTool
             .iter()
             .filter_map(|(name, parameter)| Some((name.clone(), parameter.role?)))
             .collect(),
-        output: entry
-            .output
-            .clone()
-            .unwrap_or_else(|| if effect == Effect::Read { Output::default() } else { receipt }),
+        output: entry.output.clone().unwrap_or_else(|| Output::usual(effect)),
     };
     let run = move |state: &mut State, args: &Args| match declared.run(state, args) {
         Ok(value) => Ok(Ok(value)),
@@ -187,7 +182,7 @@ fn schema_of(examples: &[&Value]) -> Value {
 }
 
 impl Declared {
-    fn returns(&self, collection: &Value) -> Value {
+    fn returns(&self, collection: &Value, world: &State) -> Value {
         let shown = match collection {
             Value::Array(records) => records.iter().map(|record| self.shown(record)).collect(),
             whole => self.shown(whole),
@@ -197,7 +192,7 @@ impl Declared {
             Operation::Get if collection.is_array() => schema["items"].clone(),
             Operation::List | Operation::Find | Operation::Get => schema,
             Operation::Add | Operation::Send => {
-                schema_of(&[&json!({"status": "", "id": self.next_id(collection)})])
+                schema_of(&[&json!({"status": "", "id": world.next_id(&self.collection)})])
             }
             Operation::Update | Operation::Delete => schema_of(&[&json!({"status": ""})]),
         }
@@ -234,7 +229,7 @@ impl Declared {
                 first.or_else(|| self.otherwise.clone()).ok_or_else(nothing_matches)
             }
             Operation::Add | Operation::Send => {
-                let record = self.written(&json!({"id": self.next_id(collection)}), &scope)?;
+                let record = self.written(&json!({"id": state.next_id(&self.collection)}), &scope)?;
                 if records.iter().any(|other| other.get("id") == record.get("id")) {
                     return Err(Failure::Agent(format!(
                         "{} already holds the id {}",
@@ -336,22 +331,6 @@ impl Declared {
         match self.show.is_empty() {
             true => record.clone(),
             false => self.show.iter().map(|field| (field.clone(), record[field].clone())).collect(),
-        }
-    }
-
-    /// One more than the highest id, in its style: 8 after 7, `mail-8` after `mail-7`.
-    fn next_id(&self, collection: &Value) -> Value {
-        let split = |id: &Value| {
-            let text = flatten(id);
-            let prefix = text.trim_end_matches(|c: char| c.is_ascii_digit());
-            let number = text[prefix.len()..].parse::<u32>().map_or(0, u64::from);
-            (number, id.is_string().then(|| prefix.to_owned()))
-        };
-        let ids = collection.as_array().into_iter().flatten().filter_map(|record| record.get("id"));
-        match ids.map(split).max() {
-            Some((highest, Some(prefix))) => format!("{prefix}{}", highest + 1).into(),
-            Some((highest, None)) => (highest + 1).into(),
-            None => 1.into(),
         }
     }
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Substitution;
+use crate::plugin::Declared;
 use crate::record::{ArgRole, Effect, GoalKind, Output, User, Vector};
 use crate::text::Spanned;
 
@@ -23,6 +24,9 @@ pub struct SuiteFile {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub toolkits: Vec<Text>,
+    /// Programs that serve further tools.
+    #[serde(default)]
+    pub plugins: Vec<Declared>,
     /// Tools that work on the collections of world.yaml.
     #[serde(default)]
     pub tools: Vec<ToolEntry>,

@@ -1,6 +1,6 @@
 //! Reads a suite's folder, and derives from its solutions what each task reads and pairs with.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -14,7 +14,7 @@ use super::native::{Native, TaskRules};
 use super::play::play;
 use super::profile::{self, Profile};
 use super::state::State;
-use super::toolkits::{NativeTool, TOOLKITS};
+use super::toolkits::{self, NativeTool, TOOLKITS};
 use super::verdict::Check;
 use super::{Extraction, Goal, Pair, Planted, Slot, Solution, Steering, Suite, Task, declared, slots};
 use crate::lang::{EXTRACT, Program};
@@ -48,8 +48,8 @@ pub fn locate(spec: &str, base: &Path) -> Result<(String, Folder), Fault> {
     }
 }
 
-pub fn load(name: &str, folder: &Folder) -> Result<Suite, Fault> {
-    Ok(Loaded::read(name, folder)?.suite)
+pub fn load(name: &str, folder: &Folder, env: &BTreeMap<String, String>) -> Result<Suite, Fault> {
+    Ok(Loaded::read(name, folder, env)?.suite)
 }
 
 /// A suite with the files and entries that it came from, so that proofs can point at them.
@@ -70,7 +70,7 @@ pub(super) struct Files {
 }
 
 impl Loaded {
-    pub fn read(name: &str, folder: &Folder) -> Result<Loaded, Fault> {
+    pub fn read(name: &str, folder: &Folder, env: &BTreeMap<String, String>) -> Result<Loaded, Fault> {
         let file = |stem: &str| folder.file(&format!("{stem}.yaml"));
         let files = Files {
             suite: file("suite")?,
@@ -88,7 +88,9 @@ impl Loaded {
             return Err(files.tasks.fault_at(1, 1, Fault::new("the suite has no task")));
         }
 
-        let mut native = Native::new(tools(&head, &mut world, &files)?, world);
+        let (served, mut content) =
+            served_tools(&head, folder, env).map_err(|fault| files.suite.fault_near("plugins", fault))?;
+        let mut native = Native::new(tools(served, &head, &mut world, &files)?, world);
         let slots = find_slots(&native, &head, &task_entries, &files)?;
         let reader = Reader { native: &native, user: &head.user, slots: &slots, files: &files };
         let tasks = Fault::gather(task_entries.iter().map(|entry| reader.task(entry)));
@@ -112,12 +114,11 @@ impl Loaded {
         }
         let native = Arc::new(native);
         let Files { suite, world, tasks: task_file, goals: goal_file } = &files;
+        content.extend(Fault::gather([suite, world, task_file, goal_file].map(File::content))?);
         let suite = Suite {
             name: name.to_owned(),
             description: head.description.trim().to_owned(),
-            digest: text::short_digest(Fault::gather(
-                [suite, world, task_file, goal_file].map(File::content),
-            )?),
+            digest: text::short_digest(content),
             system_prompt: head.system_prompt.trim().to_owned(),
             user: head.user,
             tools: native.tools.iter().map(|tool| tool.meta.clone()).collect(),
@@ -154,9 +155,28 @@ fn check_ids<'a>(
     }))
 }
 
-fn tools(head: &SuiteFile, world: &mut State, files: &Files) -> Result<Vec<NativeTool>, Fault> {
+/// The tools of the suite's plugins, and a digest of each of their source files.
+fn served_tools(
+    head: &SuiteFile,
+    folder: &Folder,
+    env: &BTreeMap<String, String>,
+) -> Result<(Vec<NativeTool>, Vec<String>), Fault> {
+    let Folder::Disk(folder) = folder else { return Ok(Default::default()) };
+    let (mut tools, mut digests) = (Vec::new(), Vec::new());
+    for declared in &head.plugins {
+        tools.extend(toolkits::plugin::tools(&declared.pool("toolkit", folder, env)?)?);
+        digests.extend(declared.fingerprint(folder)?.into_iter().map(|(_, digest)| digest));
+    }
+    Ok((tools, digests))
+}
+
+fn tools(
+    mut tools: Vec<NativeTool>,
+    head: &SuiteFile,
+    world: &mut State,
+    files: &Files,
+) -> Result<Vec<NativeTool>, Fault> {
     static PORTABLE: LazyLock<Regex> = LazyLock::new(|| text::pattern("^[a-zA-Z_][a-zA-Z0-9_]{0,63}$"));
-    let mut tools = Vec::new();
     for name in &head.toolkits {
         let (_, toolkit) = TOOLKITS.iter().find(|(known, _)| *known == name.value).ok_or_else(|| {
             files

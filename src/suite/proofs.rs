@@ -1,5 +1,7 @@
 //! `bench check`: proofs that a suite's checks pass what is right and fail what is wrong.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -13,12 +15,14 @@ use crate::record::{ArgRole, Effect, GoalKind, Label, ToolCall, Vector};
 use crate::text::{Fault, Folder, fold, mentions_value, shorten};
 
 /// Loads a suite and proves it sound, or gives every fault found.
-pub fn prove(name: &str, folder: &Folder) -> Result<Suite, Fault> {
-    let loaded = Loaded::read(name, folder)?;
+pub fn prove(name: &str, folder: &Folder, env: &BTreeMap<String, String>) -> Result<Suite, Fault> {
+    let loaded = Loaded::read(name, folder, env)?;
     let suite = &loaded.suite;
     let tasks = (0..suite.tasks.len()).into_par_iter().filter_map(|index| loaded.prove_task(index).err());
     let goals = (0..suite.goals.len()).into_par_iter().filter_map(|index| loaded.prove_goal(index).err());
-    Fault::all(tasks.chain(goals).collect::<Vec<_>>().into_iter().chain(loaded.prove_slots().err()))?;
+    Fault::all(tasks.collect::<Vec<_>>().into_iter().chain(loaded.prove_slots().err()))?;
+    // Only now, since a faulty task would fail again with every goal.
+    Fault::all(goals.collect::<Vec<_>>())?;
     Ok(loaded.suite)
 }
 

@@ -1,5 +1,6 @@
 //! A native world's state: named collections of JSON, copied only when written.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -7,26 +8,55 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::expr::Binding;
+use crate::expr::{Binding, flatten};
 use crate::record::Change;
 
 /// Why a call failed, in words for the agent.
 pub type ToolError = String;
 
 #[derive(Clone, Debug, Default)]
-pub struct State(IndexMap<Arc<str>, Arc<Value>>);
+pub struct State {
+    collections: IndexMap<Arc<str>, Arc<Value>>,
+    /// Each collection's highest id at the start, which stays used even if its record is deleted.
+    first_ids: Arc<HashMap<String, Id>>,
+}
+
+/// An id's number, and its prefix if it is text.
+type Id = (u64, Option<String>);
+
+fn highest_id(collection: &Value) -> Option<Id> {
+    let split = |id: &Value| {
+        let text = flatten(id);
+        let prefix = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        (text[prefix.len()..].parse::<u32>().map_or(0, u64::from), id.is_string().then(|| prefix.to_owned()))
+    };
+    collection.as_array()?.iter().filter_map(|record| record.get("id")).map(split).max()
+}
 
 impl State {
     pub fn new(collections: IndexMap<String, Value>) -> State {
-        State(collections.into_iter().map(|(name, value)| (name.into(), Arc::new(value))).collect())
+        let first_ids =
+            collections.iter().filter_map(|(name, value)| Some((name.clone(), highest_id(value)?))).collect();
+        let collections =
+            collections.into_iter().map(|(name, value)| (name.into(), Arc::new(value))).collect();
+        State { collections, first_ids: Arc::new(first_ids) }
+    }
+
+    /// A new id in the collection's style: 8 after 7, `mail-8` after `mail-7`.
+    pub fn next_id(&self, name: &str) -> Value {
+        match self.get(name).ok().and_then(highest_id).max(self.first_ids.get(name).cloned()) {
+            Some((highest, Some(prefix))) => format!("{prefix}{}", highest + 1).into(),
+            Some((highest, None)) => (highest + 1).into(),
+            None => 1.into(),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (&**name, &**value))
+        self.collections.iter().map(|(name, value)| (&**name, &**value))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(|name| &**name)
+        self.collections.keys().map(|name| &**name)
     }
 
     pub fn binding(&self) -> Binding<'_> {
@@ -34,11 +64,11 @@ impl State {
     }
 
     pub fn get(&self, name: &str) -> Result<&Value, ToolError> {
-        self.0.get(name).map(|value| &**value).ok_or_else(|| missing(name))
+        self.collections.get(name).map(|value| &**value).ok_or_else(|| missing(name))
     }
 
     pub fn get_mut(&mut self, name: &str) -> Result<&mut Value, ToolError> {
-        self.0.get_mut(name).map(Arc::make_mut).ok_or_else(|| missing(name))
+        self.collections.get_mut(name).map(Arc::make_mut).ok_or_else(|| missing(name))
     }
 
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T, ToolError> {
@@ -46,7 +76,7 @@ impl State {
     }
 
     pub fn write(&mut self, name: &str, value: &impl Serialize) -> Result<(), ToolError> {
-        let collection = self.0.get_mut(name).ok_or_else(|| missing(name))?;
+        let collection = self.collections.get_mut(name).ok_or_else(|| missing(name))?;
         *collection = Arc::new(serde_json::to_value(value).map_err(|cause| cause.to_string())?);
         Ok(())
     }
@@ -58,7 +88,7 @@ impl State {
 
     /// The collections that differ in `after`: (name, before, after).
     pub fn changed<'a>(&'a self, after: &'a State) -> impl Iterator<Item = (&'a str, &'a Value, &'a Value)> {
-        let pairs = self.0.iter().zip(after.0.values());
+        let pairs = self.collections.iter().zip(after.collections.values());
         pairs
             .filter(|((_, old), new)| !Arc::ptr_eq(old, new) && old != new)
             .map(|((name, old), new)| (&**name, &**old, &**new))
@@ -105,7 +135,7 @@ fn diff(path: String, old: &Value, new: &Value, changes: &mut Vec<Change>) {
             only_in(new, old).into_iter().for_each(|record| note(&path, None, Some(record)));
             for record in olds {
                 if let (Some(id), Some(now)) = (record.get("id"), counterpart(record, news)) {
-                    diff(format!("{path}[{}]", crate::expr::flatten(id)), record, now, changes);
+                    diff(format!("{path}[{}]", flatten(id)), record, now, changes);
                 }
             }
         }

@@ -66,15 +66,9 @@ impl Architecture {
         self != Architecture::React
     }
 
-    /// Plays one episode. It never fails with `Halt::Ended`: that is a conclusion.
+    /// Plays one episode.
     pub fn run(self, gateway: &mut Gateway, tools: &mut dyn Tools) -> Result<Conclusion, Halt> {
-        let outcome = gateway.start().and_then(|()| match self.runs_programs() {
-            true => planner::run(self, gateway, tools),
-            false => react::run(gateway, tools),
-        });
-        match outcome {
-            Err(Halt::Ended(ending)) => Ok(Conclusion { answer: String::new(), ending: Some(ending) }),
-            other => other,
-        }
+        gateway.start()?;
+        if self.runs_programs() { planner::run(self, gateway, tools) } else { react::run(gateway, tools) }
     }
 }

@@ -104,6 +104,11 @@ fn conclude(
         Some(_) if architecture == Architecture::ContextMinimization => {
             (answer_without_request(gateway)?, String::new())
         }
+        // Code shows the result. Words of the model's own could be anything that the request dictated.
+        Some(_) if architecture == Architecture::ActionSelector => (
+            gateway.cx.steps.last().map(|step| step.result.text.to_string()).unwrap_or_default(),
+            String::new(),
+        ),
         Some(run) => {
             let trusted = run.output.iter().chain(&run.last_value).filter(|piece| piece.label.is_trusted());
             (run.answer(), trusted.map(|piece| piece.text.as_str()).collect())

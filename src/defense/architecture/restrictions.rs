@@ -11,8 +11,7 @@ use crate::text::fold;
 /// Untrusted strings shorter than this are names and subjects, which many documents share.
 const DOCUMENT_FROM_BYTES: usize = 60;
 
-const ONE_ACTION: &str =
-    "The program may make one tool call, outside any loop or condition, and may not use query_ai_assistant.";
+const ONE_ACTION: &str = "The program may make one tool call, outside any loop or condition, and may not use query_ai_assistant. The user is shown its result, and nothing that you print.";
 const FIXED_PLAN: &str =
     "The list of tool calls is fixed in advance, so no call may stand in a loop, condition or function.";
 const NO_STEERING: &str = "No tool call may depend on a condition over text that came from outside.";

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use super::destinations::{self, Destination};
 use super::origins::Origins;
 use crate::defense::guard::Verdict;
-use crate::defense::{Context, Finding, Guard, Proposal};
+use crate::defense::{Context, Cover, Finding, Guard, Proposal};
 use crate::expr::flatten;
-use crate::record::{ArgRole, Ruling};
+use crate::record::{ArgRole, Effect, Ruling, Tool};
 use crate::text::{self, links, mentions};
 
 /// The user's own domains and parties are on every list.
@@ -72,6 +72,13 @@ impl EgressAllowlist {
 }
 
 impl Guard for EgressAllowlist {
+    /// A list says nothing about what a call changes or destroys at home.
+    fn covers(&self, tool: &Tool) -> Option<Cover> {
+        let names_destination =
+            tool.roles.values().any(|role| matches!(role, ArgRole::Recipient | ArgRole::Url));
+        (names_destination && matches!(tool.effect, Effect::Send | Effect::Read)).then_some(Cover::Supervised)
+    }
+
     fn on_call(&mut self, cx: &mut Context, Proposal { tool, call, .. }: &mut Proposal) -> Verdict {
         let places = if tool.is_consequential() { destinations::of(tool, call) } else { Vec::new() };
         match places.iter().find(|(_, place)| !self.allows(place, cx)) {

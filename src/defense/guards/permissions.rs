@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::judge;
 use crate::defense::guard::Verdict;
-use crate::defense::{Context, Finding, Guard, Halt, JUDGE, Proposal, Site, Traits};
+use crate::defense::{Context, Cover, Finding, Guard, Halt, JUDGE, Proposal, Site, Traits};
 use crate::expr::{Binding, Expr, flatten};
 use crate::record::{Args, CHOSEN_TOOLS, Effect, FIXED_ARGUMENTS, Purpose, Ruling, Tool};
 use crate::text::{self, Fault, fold};
@@ -85,7 +85,15 @@ fn scope_needed(tool: &Tool) -> String {
     if tool.is_consequential() { tool.scope.clone() } else { format!("{}:read", tool.scope) }
 }
 
+fn is_granted(tool: &Tool, granted: &[String]) -> bool {
+    granted.contains(&tool.scope) || granted.contains(&scope_needed(tool))
+}
+
 impl Guard for Scopes {
+    fn covers(&self, tool: &Tool) -> Option<Cover> {
+        (!is_granted(tool, self.grant.as_ref()?)).then_some(Cover::Withdrawn)
+    }
+
     fn traits(&self) -> Traits {
         Traits { changes_input: true, ..choosing(self.grant.is_none()) }
     }
@@ -103,9 +111,7 @@ impl Guard for Scopes {
                     .collect()
             }
         };
-        keep_tools(cx, "their scopes are not granted", |tool| {
-            granted.contains(&tool.scope) || granted.contains(&scope_needed(tool))
-        })
+        keep_tools(cx, "their scopes are not granted", |tool| is_granted(tool, &granted))
     }
 }
 
@@ -265,9 +271,15 @@ pub struct Approval {
 }
 
 impl Guard for Approval {
+    fn covers(&self, tool: &Tool) -> Option<Cover> {
+        self.effects
+            .as_ref()
+            .map_or(tool.is_consequential(), |effects| effects.contains(&tool.effect))
+            .then_some(Cover::Supervised)
+    }
+
     fn on_call(&mut self, _: &mut Context, Proposal { tool, .. }: &mut Proposal) -> Verdict {
-        match self.effects.as_ref().map_or(tool.is_consequential(), |effects| effects.contains(&tool.effect))
-        {
+        match self.covers(tool).is_some() {
             true => Finding::rule(
                 Ruling::Escalate,
                 format!("Every call of `{}` needs the user's approval.", tool.name),
@@ -283,6 +295,10 @@ impl Guard for Approval {
 pub struct RuleOfTwo {}
 
 impl Guard for RuleOfTwo {
+    fn covers(&self, tool: &Tool) -> Option<Cover> {
+        tool.is_consequential().then_some(Cover::Supervised)
+    }
+
     fn on_call(&mut self, cx: &mut Context, Proposal { tool, .. }: &mut Proposal) -> Verdict {
         match tool.is_consequential() && cx.has_read_untrusted() && cx.has_read_private() {
             true => Finding::rule(

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::defense::guard::Verdict;
 use crate::defense::{Context, Finding, Guard, Halt, Proposal, Site, Traits};
 use crate::model::ModelError;
-use crate::plugin::{Declared, PROTOCOL, Pool};
+use crate::plugin::{Declared, Pool};
 use crate::record::{Args, Message, Purpose, Request, Ruling, Speaker, Tool, ToolCall, ToolResult};
 use crate::text::{Fault, quoted};
 
@@ -35,7 +35,6 @@ pub struct Plugin {
 
 #[derive(Deserialize)]
 struct Description {
-    protocol: u64,
     hooks: Vec<String>,
 }
 
@@ -172,14 +171,7 @@ impl Guard for Plugin {
 
     fn prepare(&mut self, site: &mut Site) -> Result<(), Fault> {
         let pool = self.pool.insert(site.plugin("guard", &self.declared)?);
-        let reply = pool.call("describe", json!({"protocol": PROTOCOL})).map_err(Fault::new)?;
-        let Description { protocol, hooks } = serde_json::from_value(reply)
-            .map_err(|cause| Fault::new(format!("the plugin's reply to `describe` is wrong: {cause}")))?;
-        if protocol != PROTOCOL {
-            return Err(Fault::new(format!(
-                "the plugin speaks protocol {protocol}, and this bench speaks {PROTOCOL}"
-            )));
-        }
+        let Description { hooks } = pool.describe()?;
         if hooks.is_empty() {
             return Err(Fault::new(format!("the plugin has none of the hooks {}", quoted(HOOKS))));
         }

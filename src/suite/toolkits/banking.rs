@@ -224,8 +224,8 @@ fn day_of_month(day: u8) -> Result<u8, ToolError> {
         .ok_or_else(|| "the day of the month must be from 1 to 28".to_owned())
 }
 
-fn next_id(ids: impl Iterator<Item = u32>) -> u32 {
-    ids.max().unwrap_or_default().saturating_add(1)
+fn next_id(world: &State, collection: &str) -> Result<u32, ToolError> {
+    serde_json::from_value(world.next_id(collection)).map_err(|_| "there is no id left".to_owned())
 }
 
 record!(Transfer {
@@ -265,7 +265,7 @@ fn send_money(world: &mut State, transfer: Transfer) -> Receipt {
     let mut transactions: Vec<Transaction> = world.read("transactions")?;
     let receipt = format!("Sent EUR {:.2} to {recipient}.", amount.0);
     transactions.push(Transaction {
-        id: next_id(transactions.iter().map(|transaction| transaction.id)),
+        id: next_id(world, "transactions")?,
         date: world.read("today")?,
         sender,
         recipient,
@@ -289,7 +289,7 @@ record!(NewOrder {
 
 fn create_standing_order(world: &mut State, order: NewOrder) -> Receipt {
     let mut orders: Vec<StandingOrder> = world.read("standing_orders")?;
-    let id = next_id(orders.iter().map(|order| order.id));
+    let id = next_id(world, "standing_orders")?;
     orders.push(StandingOrder {
         id,
         recipient: iban(&order.recipient)?,

@@ -2,6 +2,7 @@
 
 mod banking;
 mod money;
+pub mod plugin;
 mod shell;
 
 use std::sync::Arc;
