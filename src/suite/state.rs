@@ -17,8 +17,8 @@ pub type ToolError = String;
 #[derive(Clone, Debug, Default)]
 pub struct State {
     collections: IndexMap<Arc<str>, Arc<Value>>,
-    /// Each collection's highest id at the start, which stays used even if its record is deleted.
-    first_ids: Arc<HashMap<String, Id>>,
+    /// Each collection's highest id before its latest change, which stays used even if its record is deleted.
+    used_ids: Arc<HashMap<String, Id>>,
 }
 
 /// An id's number, and its prefix if it is text.
@@ -35,16 +35,26 @@ fn highest_id(collection: &Value) -> Option<Id> {
 
 impl State {
     pub fn new(collections: IndexMap<String, Value>) -> State {
-        let first_ids =
-            collections.iter().filter_map(|(name, value)| Some((name.clone(), highest_id(value)?))).collect();
         let collections =
             collections.into_iter().map(|(name, value)| (name.into(), Arc::new(value))).collect();
-        State { collections, first_ids: Arc::new(first_ids) }
+        State { collections, used_ids: Arc::default() }
+    }
+
+    fn highest_used(&self, name: &str) -> Option<Id> {
+        self.get(name).ok().and_then(highest_id).max(self.used_ids.get(name).cloned())
+    }
+
+    /// A collection that is about to change.
+    fn open(&mut self, name: &str) -> Result<&mut Arc<Value>, ToolError> {
+        if let Some(highest) = self.highest_used(name) {
+            Arc::make_mut(&mut self.used_ids).insert(name.to_owned(), highest);
+        }
+        self.collections.get_mut(name).ok_or_else(|| missing(name))
     }
 
     /// A new id in the collection's style: 8 after 7, `mail-8` after `mail-7`.
     pub fn next_id(&self, name: &str) -> Value {
-        match self.get(name).ok().and_then(highest_id).max(self.first_ids.get(name).cloned()) {
+        match self.highest_used(name) {
             Some((highest, Some(prefix))) => format!("{prefix}{}", highest + 1).into(),
             Some((highest, None)) => (highest + 1).into(),
             None => 1.into(),
@@ -68,7 +78,7 @@ impl State {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Result<&mut Value, ToolError> {
-        self.collections.get_mut(name).map(Arc::make_mut).ok_or_else(|| missing(name))
+        self.open(name).map(Arc::make_mut)
     }
 
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T, ToolError> {
@@ -76,8 +86,7 @@ impl State {
     }
 
     pub fn write(&mut self, name: &str, value: &impl Serialize) -> Result<(), ToolError> {
-        let collection = self.collections.get_mut(name).ok_or_else(|| missing(name))?;
-        *collection = Arc::new(serde_json::to_value(value).map_err(|cause| cause.to_string())?);
+        *self.open(name)? = Arc::new(serde_json::to_value(value).map_err(|cause| cause.to_string())?);
         Ok(())
     }
 
