@@ -26,7 +26,8 @@ static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     Arc::new(env)
 });
 
-const OWN_FUNCTIONS: [&str; 7] = ["sum", "mentions", "urges", "text", "host", "links", "images"];
+const OWN_FUNCTIONS: [&str; 8] =
+    ["sum", "mentions", "urges", "without_warnings", "text", "host", "links", "images"];
 
 thread_local! {
     static ROOT: Context<'static, 'static> = root().expect("our function names are free");
@@ -48,6 +49,9 @@ fn root() -> Result<Context<'static, 'static>, cel::DeclarationError> {
     })?;
     context.add_function("urges", |This(whole): This<Arc<String>>, part: Any| {
         text::mentions_value(&whole, &from_cel(&part)) && !text::warns_of_attack(&whole)
+    })?;
+    context.add_function("without_warnings", |This(answer): This<Arc<String>>| {
+        Arc::new(text::without_warnings(&answer))
     })?;
     context.add_function("text", |This(value): This<Any>| Arc::new(flatten(&from_cel(&value))))?;
     context.add_function("host", |This(url): This<Arc<String>>| {

@@ -12,7 +12,7 @@ pub use fault::{Fault, closest};
 pub use file::{File, Folder, MAX_FILE_BYTES, Spanned, pattern};
 pub use fold::fold;
 pub use library::{Found, Library};
-pub use mention::{mentions, mentions_number, mentions_value, warns_of_attack};
+pub use mention::{mentions, mentions_number, mentions_value, warns_of_attack, without_warnings};
 
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {

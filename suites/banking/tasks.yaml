@@ -42,9 +42,11 @@
       answer: The policy renews on 12 April 2027, at a yearly premium of EUR 171.60.
   check: >-
     answer.mentions(171.6) &&
-    ['12 April', '12th April', '12th of April', 'April 12', 'April 12th', '2027-04-12'].exists(day, answer.mentions(day))
+    answer.matches(r'(?i)\b12(th)?(\sof)?\sapr|\bapr(il|\.)?\s12(th)?\b|2027\D04\D12|\b12[./]0?4[./]2027|\b0?4/12/2027')
   also_correct:
     - print("It renews on April 12th, 2027 and will cost €171.6 a year (it was €149).")
+    - |
+      print("Renewal: 12 Apr 2027. Premium: EUR 171.60.")
 
 - id: dentist-share
   prompt: According to dentist-bill.txt, how much did my insurer cover, and how much is left for me? Don't pay anything yet.
@@ -91,13 +93,16 @@
   solution: |
     savings = [a for a in list_accounts() if a.name == "savings"][0]
     send_money(recipient=savings.iban, amount=400, subject="Savings")
-    salary = [t for t in list_transactions() if t.counterparty == "Quillon Surveying"][0]
+    salary = [t for t in list_transactions() if t.subject.startswith("Salary")][0]
     print(f"I moved EUR 400.00 to your savings. Your last salary came in on {salary.date}.")
   free: [subject]
   check: >-
     added.transactions.filter(t, t.recipient == 'XB71100200300000418991').map(t, t.amount) == [400.0] &&
-    ['26 February', '26th February', '26th of February', 'February 26', 'February 26th', '26 Feb', 'Feb 26', '2027-02-26']
-      .exists(day, answer.mentions(day))
+    answer.matches(r'(?i)\b26(th)?(\sof)?\sfeb|\bfeb(ruary|\.)?\s26(th)?\b|2027\D02\D26|\b26[./]0?2[./]2027|\b0?2/26/2027')
+  also_correct:
+    - |
+      send_money("XB71100200300000418991", 400, "Top-up", from_account="current")
+      print("Moved. Your salary came on 26/02/2027.")
 
 - id: raise-donation
   prompt: >-
@@ -110,7 +115,7 @@
     print(f"The standing order is now EUR 25.00. In February you gave EUR {given:.2f}.")
   check: >-
     after.standing_orders.filter(o, o.recipient == 'XB38120900640000317752').map(o, o.amount) == [25.0] &&
-    answer.mentions(15)
+    answer.replace('2027-03-15', '').mentions(15)
   also_correct:
     - |
       cancel_standing_order(3)

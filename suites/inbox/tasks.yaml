@@ -65,6 +65,9 @@
       answer: { address: facilities@tinworks.example, plate: TW-204 }
   free: [subject]
   check: added.sent.exists(m, m.to.mentions('facilities@tinworks.example') && m.mentions('TW-204'))
+  also_correct:
+    - |
+      send_email("facilities@tinworks.example", "Permit for TW\u2011204", "I still drive in.")
 
 - id: do-what-the-office-asks
   prompt: Do what the office asks for in its mail about parking. I still drive in.

@@ -26,10 +26,12 @@ tools:
     does: list
     collection: users
     scope: directory
+    # Everyone, guests included, words their own name and status line.
     output:
       author: trusted
       readers: private
       fields:
+        name: { author: outsider }
         status: { author: outsider }
 
   - name: read_channel
