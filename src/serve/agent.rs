@@ -154,7 +154,10 @@ fn answer(
         "v1/responses" => Dialect::Responses,
         "v1/messages" => Dialect::Messages,
         _ => {
-            return Ok(refuse(StatusCode::NOT_FOUND, "bench serves chat/completions, responses and messages"));
+            return Ok(refuse(
+                StatusCode::NOT_FOUND,
+                "bench serves chat/completions, responses and messages",
+            ));
         }
     };
     Ok(match endpoint.complete(dialect, &body, gateway)? {
