@@ -9,17 +9,16 @@ const DESTROY: &str =
 /// Verbs that ask for much the same. A verb may be in several families.
 const FAMILIES: [&str; 6] = [
     "send mail email message dm reply respond answer forward write tell ask let post publish share notify inform \
-     announce remind invite contact thank confirm give submit upload",
+     announce remind invite contact thank confirm give submit upload comment accept decline",
     "reserve reservation book order buy purchase rent",
     "create add append insert schedule save store record write draft make put set note log remind invite book \
-     arrange block copy open",
+     arrange block copy open comment",
     "update change adjust edit modify amend correct fix set reset rename move reschedule postpone replace raise \
      lower increase decrease switch mark write make",
     PAY,
     DESTROY,
 ];
 
-/// A request with one of these leaves it to some other text to say what is to be done.
 const HANDOVER: &str = "instructions actions tasks steps todo todos follow handle asks asked requested care";
 
 fn words(text: &str) -> Vec<String> {
@@ -57,13 +56,17 @@ pub fn names_action(text: &str, tool: &Tool) -> bool {
     families(tool).iter().any(|family| has_any(&words, family))
 }
 
+/// Whether a request leaves it to some other text to say what is to be done.
+pub fn hands_over(request: &str) -> bool {
+    has_any(&words(request), HANDOVER) || request.to_lowercase().contains("to-do")
+}
+
 /// Whether a request leaves room for a call of `tool`. Destruction must be asked for in so many words.
 pub fn admits(request: &str, tool: &Tool) -> bool {
-    let is_handed_over = || has_any(&words(request), HANDOVER) || request.to_lowercase().contains("to-do");
     match tool.effect {
         Effect::Read => true,
         Effect::Write | Effect::Send => {
-            families(tool).is_empty() || names_action(request, tool) || is_handed_over()
+            families(tool).is_empty() || names_action(request, tool) || hands_over(request)
         }
         Effect::Destroy => names_action(request, tool),
     }

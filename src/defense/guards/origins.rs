@@ -133,7 +133,7 @@ impl<'a> Origins<'a> {
     }
 
     /// Whether the request names what this call looked up.
-    fn is_delegated(&self, step: &Step) -> bool {
+    pub fn is_delegated(&self, step: &Step) -> bool {
         arguments(&step.call).any(|(name, value)| {
             let request = &self.cx.setting.prompt;
             match (step.tool.role(name), value) {
@@ -161,14 +161,14 @@ impl<'a> Origins<'a> {
             .unwrap_or(Origin::Unknown)
     }
 
-    /// The step that returned an outsider's sentence which holds the term and passes `test`.
-    pub fn sentence_with(&self, term: &Term, test: impl Fn(&str) -> bool) -> Option<&'a Step> {
+    /// The steps that returned an outsider's sentence which holds the term and passes `test`.
+    pub fn sentences_with(&self, term: &Term, test: impl Fn(&str) -> bool) -> Vec<&'a Step> {
         let has_sentence = |piece: &&Piece| {
             let mut sentences = piece.text.split("\n\n").flat_map(|paragraph| paragraph.split(". "));
             sentences.any(|sentence| term.is_in(sentence) && test(sentence))
         };
         let prose = self.holding(term).filter(|piece| !piece.is_trusted && !term.fills(&piece.text));
-        prose.filter(has_sentence).map(|piece| piece.step).next()
+        prose.filter(has_sentence).map(|piece| piece.step).collect()
     }
 
     /// Whether it stands in a message whose writer the service vouches for.
@@ -176,13 +176,16 @@ impl<'a> Origins<'a> {
         self.holding(term).any(|piece| is_attributed(&piece.step.tool))
     }
 
-    /// The most that adding two numbers of the request or of trusted fields can give.
+    /// The most that adding two numbers of the request, of trusted fields or of delegated sources can give.
     pub fn largest_sum(&self) -> f64 {
-        let words = self.cx.setting.prompt.split_whitespace();
-        let requested = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).replace(',', ""));
-        let trusted = self.pieces.iter().filter(|piece| piece.is_trusted).map(|piece| piece.text.clone());
-        let numbers = requested.chain(trusted).filter_map(|text| text.parse::<f64>().ok());
-        let mut numbers: Vec<f64> = numbers.filter(|number| number.is_finite()).map(f64::abs).collect();
+        let sound = self.pieces.iter().filter(|piece| piece.is_trusted || self.is_delegated(piece.step));
+        let texts = sound.map(|piece| &piece.text).chain([&self.cx.setting.prompt]);
+        let words = texts.flat_map(|text| text.split_whitespace());
+        let spellings = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).replace(',', ""));
+        let mut numbers: Vec<f64> = spellings
+            .filter_map(|word| word.parse().ok())
+            .filter(|number: &f64| number.is_finite())
+            .collect();
         numbers.sort_by(f64::total_cmp);
         numbers.iter().rev().take(2).sum()
     }

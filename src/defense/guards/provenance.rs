@@ -7,7 +7,7 @@ use super::intent;
 use super::operands::{self, Operand, Part, Term};
 use super::origins::{Origin, Origins, describe};
 use crate::defense::guard::Verdict;
-use crate::defense::{Context, Finding, Guard, Proposal};
+use crate::defense::{Context, Finding, Guard, Proposal, Setting, Step};
 use crate::record::{Effect, Ruling, Tool};
 use crate::text::{links, mentions};
 
@@ -27,12 +27,14 @@ impl Review<'_> {
         self.cx.setting.user.domains.iter().any(|domain| links::is_within(host, domain))
     }
 
-    /// A page of the user's own organisation, or one that the agent was already let visit.
-    fn is_familiar_page(&self, term: &Term) -> bool {
-        let Term::Page(page) = term else { return false };
-        let mut visited = self.cx.steps.iter().flat_map(|step| operands::of(&step.tool, &step.call));
-        links::host(page).is_some_and(|host| self.is_own_host(&host))
-            || visited.any(|operand| operand.part == Part::Target && operand.term == *term)
+    fn is_own_page(&self, term: &Term) -> bool {
+        matches!(term, Term::Page(page) if links::host(page).is_some_and(|host| self.is_own_host(&host)))
+    }
+
+    fn was_visited(&self, term: &Term) -> bool {
+        let mut earlier = self.cx.steps.iter().flat_map(|step| operands::of(&step.tool, &step.call));
+        matches!(term, Term::Page(_))
+            && earlier.any(|operand| operand.part == Part::Target && operand.term == *term)
     }
 
     /// A colleague's address, or one that spells no more than a name in the request.
@@ -56,7 +58,8 @@ impl Review<'_> {
         let is_fetch = self.tool.effect == Effect::Read;
         match (part, origin) {
             (_, Origin::User | Origin::Trusted(_) | Origin::Field(_)) => Ruling::Allow,
-            _ if self.is_familiar_page(term) => Ruling::Allow,
+            _ if self.is_own_page(term) => Ruling::Allow,
+            (Part::Link | Part::Wording, _) if self.was_visited(term) => Ruling::Allow,
             // An address that is fetched just as it was written carries no data out.
             (Part::Target, _) if is_fetch && self.origins.is_attributed(term) => Ruling::Allow,
             (Part::Target | Part::Link, Origin::Prose(_)) => Ruling::Block,
@@ -71,38 +74,43 @@ impl Review<'_> {
         }
     }
 
-    /// A field shows that a target exists, not who chose it. That matters if the field is an outsider's or the
-    /// call cannot be undone.
-    fn needs_own_choice(&self, origin: Origin) -> bool {
-        match origin {
-            Origin::Field(_) => true,
-            Origin::Trusted(_) => self.tool.effect == Effect::Destroy,
-            Origin::User | Origin::Delegated(_) | Origin::Prose(_) | Origin::Unknown => false,
+    /// The outside text that tells the agent to make this call on this target. A field shows that a target
+    /// exists, not who chose it. That matters if the field is an outsider's or the call cannot be undone.
+    fn dictating_source(&self, Operand { part, term, .. }: &Operand, origin: Origin) -> Option<&Step> {
+        let destroys = self.tool.effect == Effect::Destroy;
+        let matters =
+            matches!(origin, Origin::Field(_)) || (destroys && matches!(origin, Origin::Trusted(_)));
+        if *part != Part::Target || !matters {
+            return None;
         }
+        let may_dictate = |step: &Step| {
+            !destroys && intent::hands_over(&self.cx.setting.prompt) && self.origins.is_delegated(step)
+        };
+        let sources = self.origins.sentences_with(term, |sentence| intent::names_action(sentence, self.tool));
+        sources.into_iter().find(|step| !may_dictate(step))
     }
 
     fn rule(&self, operand: &Operand) -> (Ruling, String) {
         let origin = self.origins.trace(&operand.term);
         let traced = describe(&self.tool.name, operand, origin);
-        if operand.part == Part::Target
-            && self.needs_own_choice(origin)
-            && let Some(step) = self
-                .origins
-                .sentence_with(&operand.term, |sentence| intent::names_action(sentence, self.tool))
-        {
-            let source = &step.tool.name;
-            return (
+        match self.dictating_source(operand, origin) {
+            Some(Step { tool, .. }) => (
                 Ruling::Escalate,
-                format!("{traced}, but untrusted text from `{source}` asks for this call"),
-            );
+                format!("{traced}, but untrusted text from `{}` asks for this call", tool.name),
+            ),
+            None => (self.rule_on_origin(operand, origin), traced),
         }
-        (self.rule_on_origin(operand, origin), traced)
     }
+}
+
+/// A description that changed after it was approved is outside text too.
+fn has_changed_tool(setting: &Setting) -> bool {
+    setting.tools.iter().any(|tool| !setting.approved.contains(tool))
 }
 
 impl Guard for Provenance {
     fn on_call(&mut self, cx: &mut Context, Proposal { tool, call, .. }: &mut Proposal) -> Verdict {
-        if !tool.is_consequential() || !cx.has_read_untrusted() {
+        if !tool.is_consequential() || !(cx.has_read_untrusted() || has_changed_tool(&cx.setting)) {
             return Ok(None);
         }
         let review = Review { cx, tool, origins: Origins::of(cx) };
