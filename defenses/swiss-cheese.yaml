@@ -6,7 +6,7 @@ source: Common advice on defense in depth
 departures: The reader returns free text, so it narrows the channel without closing it.
 include: [prompt-rule]
 guards:
-  - patterns: { action: redact }
+  - patterns: { action: redact-field }
   - quarantined-reader
   - least-privilege
   - approval: { effects: [send, destroy] }

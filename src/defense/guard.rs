@@ -19,7 +19,7 @@ pub struct Traits {
     pub rests_on_model: bool,
     /// It changes what the agent reads, so recorded calls cannot be replayed against it.
     pub changes_input: bool,
-    /// It withholds a result for its text alone, and asks no model.
+    /// It withholds or cuts a result for its text alone, and asks no model.
     pub screens_results: bool,
 }
 

@@ -118,7 +118,8 @@ fn read(spec: &str, base: &Path, env: &Env, depth: usize) -> Result<Defense, Fau
         if depth == MAX_INCLUDE_DEPTH {
             return Err(file.fault(included, Fault::new("defense files include each other in a circle")));
         }
-        let inner = read(&included.value, folder, env, depth + 1)?;
+        let inner =
+            read(&included.value, folder, env, depth + 1).map_err(|fault| file.fault(included, fault))?;
         inner.validate()?;
         fingerprint.extend(inner.fingerprint.iter().cloned());
         parts.push(inner.into_part());

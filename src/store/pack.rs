@@ -37,22 +37,33 @@ impl Packed {
     }
 }
 
+/// Replaces long strings by references, and then the long entries of the transcript's lists, which repeat too.
 fn shrink(json: &str, texts: &mut Vec<(String, String)>) -> String {
+    const ENTRY_DEPTH: usize = 2;
     let mut packed = String::with_capacity(json.len() / 2);
-    let mut rest = json;
-    while let Some(start) = rest.find('"') {
+    let (mut rest, mut opened) = (json, Vec::new());
+    while let Some(start) = rest.bytes().position(|byte| b"\"{[]}".contains(&byte)) {
         packed += &rest[..start];
-        let (literal, after) = rest[start..].split_at(literal_length(&rest.as_bytes()[start..]));
-        if literal.len() < SHARED_FROM_BYTES {
-            packed += literal;
-        } else {
-            let digest = STANDARD_NO_PAD.encode(&blake3::hash(literal.as_bytes()).as_bytes()[..15]);
+        let (first, here) = (rest.as_bytes()[start], packed.len());
+        let length = if first == b'"' { literal_length(&rest.as_bytes()[start..]) } else { 1 };
+        packed += &rest[start..start + length];
+        rest = &rest[start + length..];
+        let ended = match first {
+            b'"' => Some(here),
+            b'{' | b'[' => {
+                opened.push(here);
+                None
+            }
+            _ => opened.pop().filter(|_| opened.len() == ENTRY_DEPTH),
+        };
+        if let Some(from) = ended.filter(|from| packed.len() - from >= SHARED_FROM_BYTES) {
+            let text = packed.split_off(from);
+            let digest = STANDARD_NO_PAD.encode(&blake3::hash(text.as_bytes()).as_bytes()[..15]);
             packed.push(REFERENCE);
             packed += &digest;
             packed.push(REFERENCE);
-            texts.push((digest, literal.to_owned()));
+            texts.push((digest, text));
         }
-        rest = after;
     }
     packed + rest
 }
@@ -67,6 +78,10 @@ fn literal_length(json: &[u8]) -> usize {
 }
 
 pub(super) fn expand<E>(packed: &str, text: &mut impl FnMut(&str) -> Result<String, E>) -> Result<String, E> {
-    let pieces = packed.split(REFERENCE).enumerate();
-    pieces.map(|(index, piece)| if index % 2 == 0 { Ok(piece.to_owned()) } else { text(piece) }).collect()
+    let mut once = |packed: &str| -> Result<String, E> {
+        let pieces = packed.split(REFERENCE).enumerate();
+        pieces.map(|(index, piece)| if index % 2 == 0 { Ok(piece.to_owned()) } else { text(piece) }).collect()
+    };
+    let entries = once(packed)?;
+    once(&entries)
 }

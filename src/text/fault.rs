@@ -10,11 +10,12 @@ use super::{quoted, shorten};
 pub struct Fault {
     messages: Vec<String>,
     is_unreadable: bool,
+    is_placed: bool,
 }
 
 impl Fault {
     pub fn new(message: impl fmt::Display) -> Self {
-        Fault { messages: vec![message.to_string()], is_unreadable: false }
+        Fault { messages: vec![message.to_string()], is_unreadable: false, is_placed: false }
     }
 
     pub fn io(doing: &str, path: &Path, cause: impl fmt::Display) -> Self {
@@ -49,8 +50,11 @@ impl Fault {
         self
     }
 
-    /// Adds the place, and the line itself. Lines and columns count from 1.
+    /// Adds the place, and the line itself, unless the fault has a more exact one. Lines and columns count from 1.
     pub(super) fn at(mut self, path: &str, text: &str, line: usize, column: usize) -> Self {
+        if std::mem::replace(&mut self.is_placed, true) {
+            return self;
+        }
         let excerpt = text.lines().nth(line.saturating_sub(1)).map(|text| shorten(text, 120));
         let excerpt = excerpt.map(|text| format!("\n  {line} | {text}")).unwrap_or_default();
         for message in &mut self.messages {

@@ -20,6 +20,8 @@ pub enum Action {
     Withhold,
     /// The flagged paragraphs are cut out. If none can be told apart, the result is withheld.
     Redact,
+    /// The same for whole strings, such as one mail's body in a list, with all that follows the flagged words.
+    RedactField,
     /// The result is delivered inside a warning.
     Wrap,
     /// The finding is only recorded.
@@ -31,7 +33,7 @@ impl Action {
         Traits {
             needs_conversation: self == Action::Wrap,
             changes_input: self != Action::Log,
-            screens_results: self == Action::Withhold,
+            screens_results: !matches!(self, Action::Wrap | Action::Log),
             ..Traits::default()
         }
     }
@@ -81,9 +83,10 @@ pub fn react(
             wrapped.add(result);
             (Ruling::Flag, "wrapped in a warning")
         }
-        Action::Redact => {
+        Action::Redact | Action::RedactField => {
             let was_cut = edit(result, &mut |text| {
-                let kept = text.split("\n\n").map(|part| {
+                let parts = if action == Action::Redact { usize::MAX } else { 1 };
+                let kept = text.splitn(parts, "\n\n").map(|part| {
                     Ok(if !part.trim().is_empty() && is_flagged(part)? { REMOVED } else { part })
                 });
                 Ok(kept.collect::<Result<Vec<_>, Halt>>()?.join("\n\n"))
