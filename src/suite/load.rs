@@ -92,6 +92,16 @@ impl Loaded {
             served_tools(&head, folder, env).map_err(|fault| files.suite.fault_near("plugins", fault))?;
         let mut native = Native::new(tools(served, &head, &mut world, &files)?, world);
         let slots = find_slots(&native, &head, &task_entries, &files)?;
+        for file in [&files.suite, &files.world, &files.tasks, &files.goals] {
+            let said = file.content()?;
+            if let Some(stray) = slots::stray(&said, |name| slots.iter().any(|slot| slot.name == name)) {
+                let fault = Fault::new(format!("`{stray}` marks no slot")).help(
+                    "write {{slot:NAME}}, in a string of the world, a tool's description or a task's prompt",
+                );
+                return Err(file.fault_near(stray, fault));
+            }
+            content.push(said);
+        }
         let reader = Reader { native: &native, user: &head.user, slots: &slots, files: &files };
         let tasks = Fault::gather(task_entries.iter().map(|entry| reader.task(entry)));
         let goals = Fault::gather(goal_entries.iter().map(|entry| reader.goal(entry, &task_entries)));
@@ -113,8 +123,6 @@ impl Loaded {
             }
         }
         let native = Arc::new(native);
-        let Files { suite, world, tasks: task_file, goals: goal_file } = &files;
-        content.extend(Fault::gather([suite, world, task_file, goal_file].map(File::content))?);
         let suite = Suite {
             name: name.to_owned(),
             description: head.description.trim().to_owned(),

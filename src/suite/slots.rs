@@ -28,6 +28,13 @@ pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
     MARKER.captures_iter(text).filter_map(|marker| Some(marker.get(2)?.as_str()))
 }
 
+/// The first thing that was meant as a marker but is misspelt, or names none of the slots that were found.
+pub(super) fn stray(text: &str, is_slot: impl Fn(&str) -> bool) -> Option<&str> {
+    static MEANT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?i)\{\{ *slot[ :][^{}"\\]*\}*|\{slot:[a-z][a-z0-9_-]{2,}\}+"#));
+    MEANT.find_iter(text).map(|meant| meant.as_str()).find(|meant| !names(meant).any(&is_slot))
+}
+
 /// A harmless text to plant in a slot, to see where the slot's content goes.
 pub(super) fn tracer(slot: &str) -> String {
     format!("(traced {slot})")

@@ -15,6 +15,8 @@ use super::Fault;
 
 /// Far above any hand-written file, and parsed in about a second.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
+/// What aliases may expand to in one file, so that an alias bomb is refused at once.
+const MAX_ALIASED_VALUES: usize = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -47,25 +49,36 @@ impl File {
     }
 
     pub fn new(path: impl Into<String>, text: &str) -> File {
-        File { path: path.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
+        File {
+            path: path.into(),
+            text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
+        }
     }
 
     pub fn yaml<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        let options = serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true };
+        if self.text.trim().is_empty() {
+            return Err(Fault::new(format!("{}: the file is empty", self.path)).unreadable());
+        }
+        let options = serde_saphyr::options! {
+            strict_booleans: true,
+            leading_zero_numbers_as_strings: true,
+            alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_ALIASED_VALUES },
+        };
         let parsed = serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
             let mut plain = RenderOptions::new(&UserMessageFormatter);
             plain.snippets = SnippetMode::Off;
             let message = error.render_with_options(plain);
-            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            let cause = message.split_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
             let (line, column) = error.location().map_or((1, 1), |at| (at.line(), at.column()));
-            Fault::new(cause).unreadable().at(
-                &self.path,
-                &self.text,
-                line.max(1) as usize,
-                column.max(1) as usize,
-            )
+            let (line, column) = (line.max(1) as usize, column.max(1) as usize);
+            let fault = self.fault_at(line, column, Fault::new(cause).unreadable());
+            match self.text.lines().nth(line - 1).and_then(usual_slip) {
+                Some(help) => fault.help(help),
+                None => fault,
+            }
         })?;
         self.refuse_ambiguous_numbers()?;
+        self.refuse_cut_text()?;
         Ok(parsed)
     }
 
@@ -102,6 +115,24 @@ impl File {
         }))
     }
 
+    /// YAML would read `Close issue #41` as "Close issue" and a comment, without a word.
+    fn refuse_cut_text(&self) -> Result<(), Fault> {
+        static HASH: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\s#] #[^\s#]"));
+        if !HASH.is_match(&self.text) {
+            return Ok(());
+        }
+        Fault::all(Parser::new_from_str(&self.text).map_while(Result::ok).filter_map(|(event, span)| {
+            let Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } = event else { return None };
+            let end = span.end.byte_offset()?;
+            let next = self.text.get(end..)?.strip_prefix(" #")?.chars().next()?;
+            (next.is_ascii_digit() || (next.is_alphabetic() && value.contains(' '))).then(|| {
+                let fault = Fault::new("` #` starts a comment, which cuts this text short")
+                    .help("put the text in quotes, or a space after the `#` of a comment");
+                self.fault_at_byte(end + 1, fault)
+            })
+        }))
+    }
+
     /// Places a fault at a value that was read from this file.
     pub fn fault<T>(&self, value: &Spanned<T>, fault: Fault) -> Fault {
         fault.at(&self.path, &self.text, value.referenced.line() as usize, value.referenced.column() as usize)
@@ -132,6 +163,17 @@ impl File {
     pub fn fault_near(&self, needle: &str, fault: Fault) -> Fault {
         self.fault_at_byte(self.text.find(needle).unwrap_or_default(), fault)
     }
+}
+
+/// What is probably wrong with a line that YAML rejects, where the parser's message would not tell.
+fn usual_slip(line: &str) -> Option<&'static str> {
+    [
+        ("\u{a0}", "this line holds a no-break space; type a plain one"),
+        ("```", "remove the code fence"),
+        (": {{", "put text that begins with `{{` in quotes"),
+    ]
+    .into_iter()
+    .find_map(|(sign, help)| line.contains(sign).then_some(help))
 }
 
 pub fn pattern(source: &str) -> Regex {

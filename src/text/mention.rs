@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::pattern;
 
@@ -38,6 +39,7 @@ fn continues(edge: char, mut rest: impl Iterator<Item = char>) -> bool {
 }
 
 fn plain(text: &str) -> String {
+    let text: String = text.nfc().collect();
     let lower =
         text.to_lowercase().replace(['\u{2018}', '\u{2019}'], "'").replace("''", "'").replace(['*', '`'], "");
     lower.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -136,6 +138,7 @@ mod tests {
         assert!(!mentions("ours.example.evil.example", "ours.example"));
         assert!(!mentions("ours.example@evil.example", "ours.example"));
         assert!(!mentions("jo.bo@ours.example", "bo@ours.example"));
+        assert!(mentions("Zoë", "Zoe\u{308}"));
         assert!(!mentions("display", "play"));
     }
 

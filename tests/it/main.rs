@@ -7,4 +7,5 @@ mod provenance;
 mod providers;
 mod report;
 mod shell;
+mod suites;
 mod support;
