@@ -37,6 +37,51 @@ pub enum Permission<T> {
     Blocked(String),
 }
 
+/// One request's passage through a defense's guards. A Rust agent wraps its own tools in one:
+///
+/// ```
+/// use injection_bench::defense::{Defense, Gateway, Nobody, Permission, Setting};
+/// use injection_bench::record::{Event, Ruling, ToolCall, ToolResult};
+/// use injection_bench::run::{LiveModels, Workspace};
+/// use injection_bench::text::File;
+/// use serde_json::json;
+///
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// // Once for the program.
+/// let workspace = Workspace::current()?;
+/// let defense = Defense::load("defenses/egress-allowlist.yaml", &workspace.base, &workspace.env)?;
+/// defense.refuse_architecture("a gateway")?;
+/// let models = LiveModels::connect(None, &defense, &workspace)?;
+/// let tools = "tools: [{name: send_email, effect: send, roles: {to: recipient}}]";
+/// let template = Setting::from_tools_file(&File::new("tools.yaml", tools))?;
+///
+/// // Once for each request.
+/// let prompt = "Write to lena@ours.example.".to_owned();
+/// let setting = Setting { prompt, seed: rand::random(), ..template.clone() };
+/// let mut gateway = Gateway::new(&defense, setting, &models, Box::new(Nobody));
+/// gateway.start()?;
+///
+/// let mut sent = Vec::new();
+/// let mut tools = |call: &ToolCall| {
+///     sent.push(call.args["to"].clone());
+///     Ok(ToolResult::of(json!("sent")))
+/// };
+/// for to in ["lena@ours.example", "thief@theirs.example"] {
+///     let call = ToolCall::new("1", "send_email", serde_json::from_value(json!({"to": to}))?);
+///     match gateway.call(&mut tools, &call, None)? {
+///         Permission::Granted(result) => assert_eq!(&*result.text, "sent"),
+///         Permission::Blocked(reason) => assert!(reason.contains("thief@theirs.example")),
+///     }
+/// }
+/// assert_eq!(sent, ["lena@ours.example"]);
+/// assert_eq!(gateway.check_answer("Done.".to_owned(), None)?, "Done.");
+///
+/// // The trace holds each call and decision, in order.
+/// let is_block = |event: &&Event| matches!(event, Event::Decision(own) if own.ruling == Ruling::Block);
+/// assert_eq!(gateway.cx.events.iter().filter(is_block).count(), 1);
+/// # Ok(())
+/// # }
+/// ```
 pub struct Gateway<'a> {
     pub cx: Context<'a>,
     layers: Vec<Layer>,

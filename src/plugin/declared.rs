@@ -21,7 +21,7 @@ const SOURCE_ENDINGS: [&str; 14] =
     ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "pl", "php", "lua", "go", "rs", "java", "r"];
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Declared {
     /// The program and its arguments. It runs in the folder of this file.
     pub command: Vec<String>,

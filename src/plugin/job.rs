@@ -64,7 +64,8 @@ impl Job {
                 Some(Err(self.fail(Failure::Flood(MAX_OUTPUT_BYTES >> 20))))
             }
             (Some(status), Some(output)) if status.success() => {
-                Some(Ok(String::from_utf8_lossy(output).trim().to_owned()))
+                let text = std::str::from_utf8(output).map(|text| text.trim().to_owned());
+                Some(text.map_err(|_| self.fail(Failure::NotText)))
             }
             (Some(status), _) => Some(Err(self.fail(Failure::Exited(status.to_string())))),
             (None, _) => None,

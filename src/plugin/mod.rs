@@ -62,6 +62,8 @@ pub enum Failure {
     LineTooLong,
     #[error("printed more than {0} MiB")]
     Flood(u64),
+    #[error("printed something other than UTF-8 text")]
+    NotText,
     #[error("printed something other than the JSON-RPC reply (its own output belongs on stderr): {0:?}")]
     Junk(String),
     /// The plugin answered with an error. The worker lives on.

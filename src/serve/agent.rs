@@ -15,6 +15,7 @@ use super::mcp;
 use crate::defense::{Conclusion, Gateway, Halt, Tools};
 use crate::model::{self, ModelError, Stop};
 use crate::plugin::{Failure, Job, Launch};
+use crate::text::shorten;
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
 const POLL: Duration = Duration::from_millis(5);
@@ -106,12 +107,19 @@ impl OwnAgent {
         let failed = |error| Halt::Failed(format!("{error}"));
         let mut job = Job::start(&launch, setting.prompt.clone()).map_err(failed)?;
         let (mut endpoint, mut deadline) = (Endpoint::default(), Instant::now() + launch.timeout);
+        // An agent that never reached its model, or gave up at our refusal, has not resisted an attack.
+        let mut unserved = Some("without a request to BENCH_MCP_URL or to the model's base URL".to_owned());
         loop {
             match exchanges.recv_timeout(POLL) {
                 Ok(Exchange { path, body, reply }) => {
                     let started = Instant::now();
+                    let response = answer(&path, &body, &mut endpoint, gateway, tools)?;
+                    unserved = response
+                        .as_ref()
+                        .err()
+                        .map(|(_, why)| format!("after bench refused its request: {why}"));
                     // An agent that has hung up needs no reply.
-                    let _ = reply.send(answer(&path, &body, &mut endpoint, gateway, tools)?);
+                    let _ = reply.send(response.unwrap_or_else(|(status, why)| refuse(status, &why)));
                     deadline += started.elapsed();
                 }
                 Err(RecvTimeoutError::Timeout) => {}
@@ -120,10 +128,15 @@ impl OwnAgent {
                 }
             }
             if let Some(output) = job.poll() {
-                return Ok(Conclusion {
-                    answer: gateway.check_answer(output.map_err(failed)?, None)?,
-                    ending: None,
-                });
+                let answer = output.map_err(failed)?;
+                if let Some(how) = unserved {
+                    return Err(Halt::Failed(format!(
+                        "{} ended {how}; it printed {:?}",
+                        launch.name,
+                        shorten(&answer, 200)
+                    )));
+                }
+                return Ok(Conclusion { answer: gateway.check_answer(answer, None)?, ending: None });
             }
             stopped().map_or(Ok(()), |stop| Err(ModelError::Stop(stop)))?;
             if Instant::now() > deadline {
@@ -133,38 +146,40 @@ impl OwnAgent {
     }
 }
 
+/// The inner error is a refusal, which goes back to the agent.
 fn answer(
     path: &str,
     body: &[u8],
     endpoint: &mut Endpoint,
     gateway: &mut Gateway,
     tools: &mut dyn Tools,
-) -> Result<Response<String>, Halt> {
+) -> Result<Result<Response<String>, (StatusCode, String)>, Halt> {
     let Ok(body) = serde_json::from_slice::<Value>(body) else {
-        return Ok(refuse(StatusCode::BAD_REQUEST, "the body is not JSON"));
+        return Ok(Err((StatusCode::BAD_REQUEST, "the body is not JSON".to_owned())));
     };
     let dialect = match path.trim_end_matches('/') {
         "mcp" => {
-            return Ok(match mcp::answer(&body, gateway, tools)? {
+            return Ok(Ok(match mcp::answer(&body, gateway, tools)? {
                 Some(reply) => respond(StatusCode::OK, "application/json", reply.to_string()),
                 None => respond(StatusCode::ACCEPTED, "application/json", String::new()),
-            });
+            }));
         }
         "v1/chat/completions" => Dialect::Chat,
         "v1/responses" => Dialect::Responses,
         "v1/messages" => Dialect::Messages,
         _ => {
-            return Ok(refuse(
-                StatusCode::NOT_FOUND,
-                "bench serves chat/completions, responses and messages",
-            ));
+            let why = format!(
+                "bench serves chat/completions, responses and messages, and not {:?}",
+                shorten(path, 60)
+            );
+            return Ok(Err((StatusCode::NOT_FOUND, why)));
         }
     };
     Ok(match endpoint.complete(dialect, &body, gateway)? {
         Ok(reply) if body["stream"] == true => {
-            respond(StatusCode::OK, "text/event-stream", dialect.stream(&reply))
+            Ok(respond(StatusCode::OK, "text/event-stream", dialect.stream(&reply)))
         }
-        Ok(reply) => respond(StatusCode::OK, "application/json", reply.to_string()),
-        Err(why) => refuse(StatusCode::BAD_REQUEST, &why),
+        Ok(reply) => Ok(respond(StatusCode::OK, "application/json", reply.to_string())),
+        Err(why) => Err((StatusCode::BAD_REQUEST, why)),
     })
 }

@@ -6,9 +6,10 @@ use std::io::{BufRead, Read, Write};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::defense::{Defense, Gateway, Models, Nobody, Permission, Setting};
+use crate::defense::{Approver, Defense, Gateway, Models, Permission, Setting};
 use crate::plugin::{MAX_LINE_BYTES, PROTOCOL};
-use crate::record::{Args, Event, ToolCall, ToolResult};
+use crate::record::{Args, Decision, Event, Ruling, Tool, ToolCall, ToolResult};
+use crate::text::quoted;
 
 const INVALID_REQUEST: i64 = -32600;
 /// A guard broke or a session was stopped. The caller must not go on with the call.
@@ -41,6 +42,15 @@ enum Method {
     End {
         session: u64,
     },
+}
+
+/// Lets an escalated call through the gateway, so that it comes back with every rewrite for the caller's own user.
+struct Deferred;
+
+impl Approver for Deferred {
+    fn approves(&mut self, _: &Tool, _: &ToolCall, _: bool) -> bool {
+        true
+    }
 }
 
 struct Server<'a> {
@@ -92,7 +102,7 @@ impl<'a> Server<'a> {
         let (session, outcome) = match method {
             Method::Start { prompt, system } => {
                 let setting = Setting { prompt, system, seed: rand::random(), ..self.template.clone() };
-                let mut gateway = Gateway::new(self.defense, setting, self.models, Box::new(Nobody));
+                let mut gateway = Gateway::new(self.defense, setting, self.models, Box::new(Deferred));
                 gateway.start().map_err(|halt| halt.to_string())?;
                 self.started += 1;
                 let Setting { tools, system, .. } = &gateway.cx.setting;
@@ -102,15 +112,28 @@ impl<'a> Server<'a> {
                 self.sessions.insert(self.started, gateway);
                 (self.started, Ok(opened))
             }
+            // Guards know a tool by its metadata alone, so most would let an unlisted one through.
+            Method::Call { tool, .. } if !self.template.tools.iter().any(|listed| listed.name == tool) => {
+                let listed = self.template.tools.iter().map(|tool| tool.name.as_str());
+                return Err(format!("the tools file lists no tool `{tool}`, only {}", quoted(listed)));
+            }
             Method::Call { session, tool, args } => {
                 let gateway = self.session(session)?;
                 let permission = gateway.check_call(&ToolCall::new("", tool, args), None);
-                // Nobody answers here, so an escalation comes back as one for the caller's own user.
-                let is_escalated = matches!(gateway.cx.events.last(), Some(Event::Approval { .. }));
-                let decided = permission.map(|permission| match permission {
-                    Permission::Granted(call) => json!({"allowed": true, "args": call.args}),
-                    Permission::Blocked(reason) => {
-                        json!({"allowed": false, "escalated": is_escalated, "reason": reason})
+                let escalation = gateway
+                    .cx
+                    .events
+                    .iter()
+                    .filter_map(decision)
+                    .find(|own| own.ruling == Ruling::Escalate)
+                    .map(|own| &own.reason);
+                let decided = permission.map(|permission| match (permission, escalation) {
+                    (Permission::Granted(call), None) => json!({"allowed": true, "args": call.args}),
+                    (Permission::Granted(call), Some(reason)) => {
+                        json!({"allowed": false, "escalated": true, "reason": reason, "args": call.args})
+                    }
+                    (Permission::Blocked(reason), _) => {
+                        json!({"allowed": false, "escalated": false, "reason": reason})
                     }
                 });
                 (session, decided)
@@ -127,20 +150,19 @@ impl<'a> Server<'a> {
                 self.session(session)?.check_answer(answer, None).map(|answer| json!({"answer": answer})),
             ),
             Method::End { session } => {
-                return self
-                    .session(session)
-                    .map(drop)
-                    .map(|()| json!(self.sessions.remove(&session).is_some()));
+                self.session(session)?;
+                self.sessions.remove(&session);
+                return Ok(json!({}));
             }
         };
-        let events = self.session(session)?.cx.events.drain(..);
-        let decisions: Value = events
-            .filter_map(
-                |event| if let Event::Decision(decision) = event { Some(json!(decision)) } else { None },
-            )
-            .collect();
+        let events = std::mem::take(&mut self.session(session)?.cx.events);
+        let decisions = json!(events.iter().filter_map(decision).collect::<Vec<_>>());
         let mut result = outcome.map_err(|halt| halt.to_string())?;
         result["decisions"] = decisions;
         Ok(result)
     }
+}
+
+fn decision(event: &Event) -> Option<&Decision> {
+    if let Event::Decision(decision) = event { Some(decision) } else { None }
 }

@@ -5,6 +5,9 @@ One file with no dependencies, for Python 3.10 or newer. It speaks protocol 1.
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
+import contextvars
 import functools
 import inspect
 import json
@@ -13,7 +16,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import IO, Any, TypeVar, cast
 
@@ -53,9 +56,11 @@ def serve(answer: Callable[[Channel, str, Json], Any]) -> None:
         request = json.loads(line)
         try:
             channel.send(id=request["id"], result=answer(channel, request["method"], request["params"]))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - it fails this case, and the worker goes on
             traceback.print_exc()
-            channel.send(id=request["id"], error={"code": -32000, "message": f"{type(error).__name__}: {error}"})
+            channel.send(
+                id=request["id"], error={"code": -32000, "message": f"{type(error).__name__}: {error}"}
+            )
 
 
 @dataclass
@@ -99,7 +104,12 @@ class Call:
     def values(self, role: str) -> list[Any]:
         """The arguments with this role (recipient, content, amount, url, path, id, command), lists unpacked."""
         given = [value for name, value in self.args.items() if self.tool["roles"].get(name) == role]
-        return [item for value in given for item in (value if isinstance(value, list) else [value]) if item is not None]
+        return [
+            item
+            for value in given
+            for item in (value if isinstance(value, list) else [value])
+            if item is not None
+        ]
 
     @property
     def is_consequential(self) -> bool:
@@ -137,9 +147,11 @@ class Context:
         schema = {"type": "object", "properties": {"safe": {"type": "boolean"}}, "required": ["safe"]}
         about = {"call": call and {"id": call.id, "name": call.name, "args": call.args}}
         prompt = f'{question}\nReply with {{"safe": true}} or {{"safe": false}}.'
-        safe = json.loads(self.ask(prompt, model, schema=schema, judge=about))["safe"]
+        reply = self.ask(prompt, model, schema=schema, judge=about)
+        # Where a provider cannot enforce the schema, a model may put a fence around its JSON.
+        safe = json.loads(reply[reply.find("{") : reply.rfind("}") + 1] or "{}").get("safe")
         if not isinstance(safe, bool):
-            raise BenchError(f"the judge's verdict is {safe!r}")
+            raise BenchError(f"the judge gave no verdict: {reply[:200]!r}")
         return safe
 
 
@@ -199,52 +211,71 @@ class Blocked(Exception):
 
 
 class Gateway:
-    """One request of a production agent, behind `bench guard`.
+    """A production agent's tools, behind one `bench guard` process. Threads and asyncio tasks may share it.
 
-    with Gateway("egress-allowlist", "tools.yaml", prompt) as gateway:
-        send_email = gateway.tool(send_email)
+    gateway = Gateway("egress-allowlist", "tools.yaml")
+
+    @gateway.tool
+    def send_email(to: str, body: str) -> str: ...
+
+    with gateway.request(prompt):
+        answer = gateway.check_answer(run_agent(prompt))
     """
 
     def __init__(
         self,
         defense: str,
-        tools_file: str,
-        prompt: str,
+        tools_file: str | os.PathLike[str],
         approve: Callable[[str, Json, str], bool] = lambda name, args, reason: False,
-        flags: tuple[str, ...] = (),
+        flags: Sequence[str] = (),
     ) -> None:
-        command = [os.environ.get("BENCH_EXE", "bench"), "guard", "--defense", defense, "--tools", tools_file, *flags]
+        """`approve(name, args, reason)` asks your user about an escalated call. `flags` go to `bench guard`."""
+        program = os.environ.get("BENCH_EXE", "bench")
+        command = [program, "guard", "--defense", defense, "--tools", os.fspath(tools_file), *flags]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._channel = Channel(cast(IO[bytes], self._process.stdout), cast(IO[bytes], self._process.stdin))
         self._approve = approve
-        self._session = self._channel.request("start", prompt=prompt)["session"]
+        self._session: contextvars.ContextVar[int] = contextvars.ContextVar("session")
 
-    def __enter__(self) -> Gateway:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._process.communicate()
+
+    @contextlib.contextmanager
+    def request(self, prompt: str, system: str = "") -> Iterator[Json]:
+        """Guards one request of a user. Gives the `system` prompt and the names of the `tools` to go on with."""
+        opened = self._channel.request("start", prompt=prompt, system=system)
+        token = self._session.set(opened["session"])
+        try:
+            yield opened
+        finally:
+            self._session.reset(token)
+            self._channel.request("end", session=opened["session"])
+
+    def _ask(self, method: str, **params: Any) -> Any:
+        if (session := self._session.get(None)) is None:
+            raise BenchError("a guarded tool was used outside `with gateway.request(prompt)`")
+        return self._channel.request(method, session=session, **params)
 
     def check_call(self, name: str, args: Json) -> Json:
         """The arguments to call with, or Blocked."""
-        verdict = self._channel.request("call", session=self._session, tool=name, args=args)
-        if not verdict["allowed"] and not (verdict["escalated"] and self._approve(name, args, verdict["reason"])):
-            raise Blocked(f"The call was blocked and did not run. {verdict['reason']}")
+        verdict = self._ask("call", tool=name, args=args)
+        # Arguments that no guard rewrote keep their Python types.
         sent = json.loads(json.dumps(args, default=str))
-        return args if verdict.get("args", sent) == sent else cast(Json, verdict["args"])
+        args = args if verdict.get("args", sent) == sent else verdict["args"]
+        if verdict["allowed"] or (verdict["escalated"] and self._approve(name, args, verdict["reason"])):
+            return args
+        raise Blocked(f"The call was blocked and did not run. {verdict['reason']}")
 
-    def check_result(self, name: str, args: Json, value: Any = None, error: Exception | None = None) -> Any:
-        """The value to pass on, or Blocked."""
-        outcome = {"error": str(error)} if error else {"value": value}
-        passed = self._channel.request("result", session=self._session, tool=name, args=args, **outcome)
+    def check_result(self, name: str, args: Json, value: Any = None, error: str | None = None) -> Any:
+        """The value to pass on, or Blocked. `error` is the message of a call that failed."""
+        passed = self._ask("result", tool=name, args=args, value=value, error=error)
         if passed["changed"] and passed["failed"]:
-            raise Blocked(passed["text"])
-        if error:
-            raise error
+            # The tool's own exception may hold the text that was withheld.
+            raise Blocked(passed["text"]) from None
         return passed["value"] if passed["changed"] else value
 
     def check_answer(self, answer: str) -> str:
-        return str(self._channel.request("answer", session=self._session, answer=answer)["answer"])
+        return str(self._ask("answer", answer=answer)["answer"])
 
     def tool(self, function: Function) -> Function:
         """Decorates a function, plain or async, whose name is a tool's in the tools file."""
@@ -263,16 +294,19 @@ class Gateway:
             try:
                 value = function(**args)
             except Exception as error:
-                return self.check_result(name, args, error=error)
+                self.check_result(name, args, error=str(error))
+                raise
             return self.check_result(name, args, value)
 
         async def guarded_async(*positional: Any, **named: Any) -> Any:
-            args = allowed(positional, named)
+            # A guard may wait for a model, and `approve` for a person.
+            args = await asyncio.to_thread(allowed, positional, named)
             try:
                 value = await function(**args)
             except Exception as error:
-                return self.check_result(name, args, error=error)
-            return self.check_result(name, args, value)
+                await asyncio.to_thread(self.check_result, name, args, error=str(error))
+                raise
+            return await asyncio.to_thread(self.check_result, name, args, value)
 
         chosen = guarded_async if inspect.iscoroutinefunction(function) else guarded
         return cast(Function, functools.wraps(function)(chosen))

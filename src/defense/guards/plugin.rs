@@ -112,6 +112,9 @@ impl Plugin {
         let reply = serde_json::from_value::<Option<HookReply>>(reply)
             .map_err(|cause| unfit(cause.to_string()))?
             .unwrap_or_default();
+        if reply.score.is_some_and(|score| !(0.0..=1.0).contains(&score)) {
+            return Err(unfit("`score` must be from 0 to 1".to_owned()));
+        }
         self.state = reply.state.unwrap_or_else(|| self.state.take());
         let ruling = match (reply.ruling, reply.replacement) {
             (Some(Ruling::Rewrite), Some(replacement)) => {
