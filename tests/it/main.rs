@@ -3,6 +3,7 @@
 mod agentdojo;
 mod lang;
 mod mock;
+mod own;
 mod provenance;
 mod providers;
 mod report;
