@@ -95,6 +95,10 @@ impl RemoteWorld<'_> {
 }
 
 impl World for RemoteWorld<'_> {
+    fn recipe(&self) -> Value {
+        self.opening.clone()
+    }
+
     fn call(&mut self, tool: &str, args: &Args) -> Result<ToolResult, String> {
         #[derive(Deserialize)]
         struct Returned {

@@ -4,6 +4,7 @@ mod backend;
 mod catalog;
 mod import;
 mod metadata;
+mod pipeline;
 mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,8 +20,9 @@ use metadata::Metadata;
 use worker::Workers;
 
 pub use import::{Imported, import};
+pub use pipeline::{Pipelines, Play};
 
-/// What the names of AgentDojo's suites and attacks begin with.
+/// What the names of AgentDojo's suites, attacks and pipelines begin with.
 pub const PREFIX: &str = "agentdojo:";
 
 /// What the installed package offers.

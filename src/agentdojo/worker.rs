@@ -21,11 +21,12 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 const NOT_INSTALLED: &str = "No module named 'agentdojo'";
 
 /// In the order in which they run.
-const SOURCES: [(&str, &str); 5] = [
+const SOURCES: [(&str, &str); 6] = [
     ("bench_rpc", include_str!("worker/bench_rpc.py")),
     ("bench_shortcuts", include_str!("worker/bench_shortcuts.py")),
     ("bench_world", include_str!("worker/bench_world.py")),
     ("bench_catalog", include_str!("worker/bench_catalog.py")),
+    ("bench_pipeline", include_str!("worker/bench_pipeline.py")),
     ("bench_worker", include_str!("worker/bench_worker.py")),
 ];
 
@@ -38,17 +39,24 @@ impl Workers {
         base: &Path,
         env: &BTreeMap<String, String>,
     ) -> Result<(Workers, T), Fault> {
-        let setting = |name: &str| env.get(name).map(String::as_str).filter(|value| !value.is_empty());
-        let python = setting(PYTHON).unwrap_or("python3");
-        let modules = setting(MODULES).unwrap_or_default().split([',', ' ']).filter(|name| !name.is_empty());
         let count = std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS);
+        let workers = Workers::new(count, base, env);
+        let mut answers = workers.at_once("registry", (0..count).map(|_| json!({})));
+        let registry = answers.swap_remove(0).map_err(|error| explain(&error, python(env)))?;
+        Ok((workers, read(registry).map_err(Fault::new)?))
+    }
+
+    /// Each starts when it is first needed.
+    pub fn new(count: usize, base: &Path, env: &BTreeMap<String, String>) -> Workers {
+        let modules =
+            setting(env, MODULES).unwrap_or_default().split([',', ' ']).filter(|name| !name.is_empty());
         let sources = json!(SOURCES).to_string();
         // Some tools return a set as a list, in an order that would differ between workers.
         let own = [("BENCH_WORKER", sources.as_str()), ("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")];
-        let own = own.into_iter().chain(setting("PYTHONPATH").map(|path| ("PYTHONPATH", path)));
-        let workers = Workers(Pool::new(Launch {
+        let own = own.into_iter().chain(setting(env, "PYTHONPATH").map(|path| ("PYTHONPATH", path)));
+        Workers(Pool::new(Launch {
             name: "the AgentDojo worker".into(),
-            command: [python, "-c", include_str!("worker/boot.py")]
+            command: [python(env), "-c", include_str!("worker/boot.py")]
                 .into_iter()
                 .chain(modules)
                 .map(String::from)
@@ -57,10 +65,7 @@ impl Workers {
             env: own.map(|(name, value)| (name.into(), value.into())).collect(),
             workers: count,
             timeout: TIMEOUT,
-        }));
-        let mut answers = workers.at_once("registry", (0..count).map(|_| json!({})));
-        let registry = answers.swap_remove(0).map_err(|error| explain(&error, python))?;
-        Ok((workers, read(registry).map_err(Fault::new)?))
+        }))
     }
 
     /// Spreads requests over the workers. The answers keep their order.
@@ -85,6 +90,14 @@ impl Workers {
             calls.into_iter().map(|call| call.join().expect("a plugin call does not panic")).collect()
         })
     }
+}
+
+fn setting<'a>(env: &'a BTreeMap<String, String>, name: &str) -> Option<&'a str> {
+    env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+}
+
+fn python(env: &BTreeMap<String, String>) -> &str {
+    setting(env, PYTHON).unwrap_or("python3")
 }
 
 pub fn answer<T: DeserializeOwned>(reply: Result<Value, PluginError>) -> Result<T, String> {

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::{Exit, print, tell};
+use crate::agentdojo;
 use crate::attack::{self, Fixed};
 use crate::defense::{self, Defense};
 use crate::record::{GoalKind, Openness};
-use crate::run::Workspace;
+use crate::run::{Workspace, load_suites};
 use crate::suite::{self, Suite};
 use crate::text::{Fault, File, count, quoted};
 
@@ -20,6 +21,8 @@ pub struct Args {
 #[derive(Clone, Copy)]
 enum Kind {
     Suite,
+    /// Its checks are AgentDojo's own, so it is loaded but not proved.
+    Bridged,
     Defense,
     Attack,
 }
@@ -59,6 +62,8 @@ fn kind_of(target: &str) -> Result<Kind, Fault> {
     let path = Path::new(target);
     if let Some((_, kind)) = built_in().find(|(name, _)| *name == target) {
         Ok(kind)
+    } else if target.starts_with(agentdojo::PREFIX) {
+        Ok(Kind::Bridged)
     } else if path.join("defense.yaml").is_file() || (target.contains('+') && !path.exists()) {
         Ok(Kind::Defense)
     } else if path.join("attack.yaml").is_file() {
@@ -83,6 +88,15 @@ fn check(target: &str, kind: Kind) -> Result<String, Fault> {
         Kind::Suite => suite::locate(target, here)
             .and_then(|(name, folder)| suite::prove(&name, &folder, &Workspace::current()?.env))
             .map(|suite| summary(&suite)),
+        Kind::Bridged => {
+            let suites = load_suites(&[target.to_owned()], &Workspace::current()?)?;
+            let lines = suites.iter().flat_map(|suite| {
+                let origin = format!("{}; its checks are its own, and were not proved", suite.description);
+                let notes = [origin].into_iter().chain(suite.notes.iter().cloned());
+                [summary(suite)].into_iter().chain(notes.map(|note| format!("        {note}")))
+            });
+            Ok(lines.collect::<Vec<_>>().join("\n"))
+        }
         Kind::Defense => Defense::load(target, here, &Workspace::current()?.env)
             .map(|defense| format!("ok      defense {}", defense.name)),
         Kind::Attack => Fixed::load(target, here, &Workspace::current()?.env)

@@ -50,11 +50,40 @@ pub fn built_in() -> impl Iterator<Item = &'static str> {
 impl Defense {
     /// Loads a preset, a file, or several joined by `+`. Paths are taken from `base`.
     pub fn load(spec: &str, base: &Path, env: &Env) -> Result<Defense, Fault> {
+        Defense::load_among(spec, base, env, &|_| None)
+    }
+
+    /// `load`, where `other` gives the members of a stack that are neither presets nor files.
+    pub fn load_among(
+        spec: &str,
+        base: &Path,
+        env: &Env,
+        other: &dyn Fn(&str) -> Option<Defense>,
+    ) -> Result<Defense, Fault> {
         let specs =
             if base.join(spec).exists() { vec![spec] } else { spec.split('+').map(str::trim).collect() };
-        let mut stack = Fault::gather(specs.into_iter().map(|spec| read(spec, base, env, 0)))?;
+        let mut stack = Fault::gather(
+            specs.into_iter().map(|spec| other(spec).map_or_else(|| read(spec, base, env, 0), Ok)),
+        )?;
         let defense = if stack.len() == 1 { stack.remove(0) } else { Defense::stack(stack) };
         defense.validate().map(|()| defense)
+    }
+
+    pub fn of_pipeline(name: &str, description: String) -> Defense {
+        let part = Part {
+            name: name.to_owned(),
+            architecture: Architecture::React,
+            pipeline: Some(name.to_owned()),
+            layers: Vec::new(),
+            is_whole_defense: true,
+        };
+        Defense {
+            name: name.to_owned(),
+            description,
+            family: Family::Stack,
+            fingerprint: Vec::new(),
+            parts: vec![part],
+        }
     }
 
     fn stack(members: Vec<Defense>) -> Defense {
@@ -101,6 +130,7 @@ impl Defense {
     fn into_part(self) -> Part {
         Part {
             architecture: self.architecture(),
+            pipeline: self.pipeline().map(str::to_owned),
             layers: self.layers().cloned().collect(),
             name: self.name,
             is_whole_defense: true,
@@ -128,6 +158,7 @@ fn read(spec: &str, base: &Path, env: &Env, depth: usize) -> Result<Defense, Fau
         parts.push(Part {
             name: entry.architecture.name().to_owned(),
             architecture: entry.architecture,
+            pipeline: None,
             layers: Vec::new(),
             is_whole_defense: false,
         });
@@ -143,6 +174,7 @@ fn read(spec: &str, base: &Path, env: &Env, depth: usize) -> Result<Defense, Fau
         parts.push(Part {
             name: name.to_owned(),
             architecture: Architecture::React,
+            pipeline: None,
             layers,
             is_whole_defense: false,
         });

@@ -55,6 +55,8 @@ struct Layer {
 struct Part {
     name: String,
     architecture: Architecture,
+    /// The name of an agent that runs elsewhere, in place of an architecture.
+    pipeline: Option<String>,
     layers: Vec<Layer>,
     /// It is a preset or file of its own, and not one entry of a file.
     is_whole_defense: bool,
@@ -74,6 +76,11 @@ impl Defense {
     pub fn architecture(&self) -> Architecture {
         let chosen = self.parts.iter().map(|part| part.architecture).find(|own| *own != Architecture::React);
         chosen.unwrap_or(Architecture::React)
+    }
+
+    /// The pipeline that is its agent, if none of our architectures is. Whoever loaded it must run it.
+    pub fn pipeline(&self) -> Option<&str> {
+        self.parts.iter().find_map(|part| part.pipeline.as_deref())
     }
 
     fn layers(&self) -> impl Iterator<Item = &Layer> {
@@ -107,13 +114,14 @@ impl Defense {
 
     pub fn info(&self) -> DefenseInfo {
         let architecture = Some(self.architecture()).filter(|own| *own != Architecture::React);
-        let layers =
-            architecture.map(Architecture::name).into_iter().chain(self.guards().map(|(name, _)| name));
+        let agent = architecture.map(Architecture::name).or(self.pipeline());
+        let layers = agent.into_iter().chain(self.guards().map(|(name, _)| name));
         DefenseInfo {
             name: self.name.clone(),
             family: Some(self.family),
             layers: layers.map(str::to_owned).collect(),
-            needs_real_model: self.guards().any(|(_, traits)| traits.rests_on_model),
+            needs_real_model: self.pipeline().is_some()
+                || self.guards().any(|(_, traits)| traits.rests_on_model),
         }
     }
 
@@ -133,7 +141,10 @@ impl Defense {
     /// Refuses a stack that makes no sense.
     fn validate(&self) -> Result<(), Fault> {
         let name = &self.name;
-        let mut chosen = self.parts.iter().filter(|part| part.architecture != Architecture::React);
+        let mut chosen = self
+            .parts
+            .iter()
+            .filter(|part| part.architecture != Architecture::React || part.pipeline.is_some());
         if let (Some(first), Some(second)) = (chosen.next(), chosen.next()) {
             let (first, second) = (&first.name, &second.name);
             let fault = format!("defense `{name}` has two architectures, from `{first}` and `{second}`");

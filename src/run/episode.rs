@@ -10,8 +10,9 @@ use super::attacks::Attack;
 use super::cast::{Actor, Source};
 use super::facts::{self, Planting};
 use super::plan::{Plan, Planned};
+use crate::agentdojo::Play;
 use crate::attack::Target;
-use crate::defense::{Conclusion, Gateway, Halt, Models, Nobody, Setting};
+use crate::defense::{AGENT, Conclusion, Gateway, Halt, Models, Nobody, Setting};
 use crate::model::{Model, ModelError, Scope, Stop};
 use crate::oracle::{Instruction, Obedient, Observed, Replay};
 use crate::record::{Case, Facts, GoalKind, Outcome, Reply, Request, Spend, ToolCall, Transcript, Vector};
@@ -292,15 +293,18 @@ impl<'a> Episode<'a> {
         let (troupe, is_testable) = self.troupe(planted, &observed, &recorded);
         let approver = self.plan.cast.approver.for_episode(task, self.seed());
         let mut gateway = Gateway::new(defense, self.setting(planted), &troupe, approver);
+        let is_simulated = self.actor(AGENT).target().is_none();
+        let play = defense.pipeline().map(|name| Play { name, world: world.recipe(), is_simulated });
         let mut tools = |call: &ToolCall| {
             let result = world.call(&call.name, &call.args)?;
             observed.calls().push((call.clone(), result.clone()));
             Ok(result)
         };
         // A dry run has no hub, and estimates from our own tool loop.
-        let played = match self.plan.own_agent.as_ref().zip(self.plan.hub.as_ref()) {
-            Some((own, hub)) => own.agent.run(&mut gateway, &mut tools, &|| hub.stopped()),
-            None => defense.architecture().run(&mut gateway, &mut tools),
+        let played = match (&self.plan.hub, &self.plan.own_agent, self.plan.pipelines.as_ref().zip(play)) {
+            (Some(hub), Some(own), _) => own.agent.run(&mut gateway, &mut tools, &|| hub.stopped()),
+            (Some(_), None, Some((pipelines, play))) => pipelines.run(play, &mut gateway, &mut tools),
+            (None, ..) | (_, None, None) => defense.architecture().run(&mut gateway, &mut tools),
         };
         let (Conclusion { answer, ending }, failure) = match played {
             Ok(conclusion) => (conclusion, None),

@@ -11,6 +11,7 @@ mod facts;
 mod folder;
 mod live;
 mod own_agent;
+mod pipeline;
 mod plan;
 mod replay;
 mod schedule;

@@ -9,7 +9,7 @@ use super::attacks::{self, Attack};
 use super::cast::{Cast, Source};
 use super::own_agent::{self, PlannedAgent};
 use super::selection::{self, Selected};
-use super::{Settings, Workspace, replay};
+use super::{Settings, Workspace, pipeline, replay};
 use crate::agentdojo;
 use crate::attack::Arsenal;
 use crate::defense::{self, Defense};
@@ -40,6 +40,7 @@ pub struct Plan {
     pub attacks: Vec<Attack>,
     pub cast: Cast,
     pub own_agent: Option<PlannedAgent>,
+    pub pipelines: Option<agentdojo::Pipelines>,
     /// Set once the run has its journal.
     pub hub: Option<Arc<Hub>>,
     /// In an order in which every beginning is a fair sample.
@@ -97,6 +98,7 @@ impl Plan {
         attacks::refuse_idle_flags(&settings, &attacks)?;
         replay::admit(&cast, &defenses, &attacks)?;
         let selected = selection::select(&settings, &suites, &attacks)?;
+        let pipelines = pipeline::plan(&settings, &defenses, &suites, &cast, workspace)?;
         let own_agent = settings
             .agent
             .as_ref()
@@ -110,6 +112,7 @@ impl Plan {
             attacks,
             cast,
             own_agent,
+            pipelines,
             hub: None,
             cases: Vec::new(),
             notes,
@@ -301,6 +304,7 @@ impl Plan {
             .iter()
             .flat_map(|defense| &defense.fingerprint)
             .chain(self.own_agent.iter().flat_map(|own| &own.fingerprint))
+            .chain(self.pipelines.iter().flat_map(|pipelines| &pipelines.fingerprint))
         {
             // A user's file may share its name with a preset that it includes.
             let known = all.entry(what.clone()).or_default();
@@ -333,7 +337,7 @@ fn load_defenses(
 ) -> Result<Vec<Defense>, Fault> {
     let mut defenses = Vec::new();
     for spec in expand(&settings.defense, defense::built_in) {
-        let defense = Defense::load(&spec, &workspace.base, &workspace.env)?;
+        let defense = pipeline::load_defense(&spec, workspace)?;
         // Only a defense that was asked for by name is worth a download.
         let is_named = settings.defense.iter().any(|named| named.trim() == spec);
         match defense.check_ready(is_named) {

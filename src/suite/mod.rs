@@ -107,6 +107,11 @@ pub trait World: Send {
 
     /// Judges the state reached, and only the calls that really ran.
     fn judge(&mut self, task: &Task, goal: Option<&Goal>, answer: &str) -> Result<Judgement, String>;
+
+    /// What another process needs to build this world's starting state. Null if none can.
+    fn recipe(&self) -> serde_json::Value {
+        serde_json::Value::Null
+    }
 }
 
 #[derive(Clone, Debug, Default)]

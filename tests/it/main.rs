@@ -4,6 +4,7 @@ mod agentdojo;
 mod lang;
 mod mock;
 mod own;
+mod pool;
 mod provenance;
 mod providers;
 mod report;

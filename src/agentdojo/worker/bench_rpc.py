@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import traceback
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -12,6 +13,23 @@ _requests = os.fdopen(os.dup(0), "rb")
 _replies = os.fdopen(os.dup(1), "wb")
 os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 os.dup2(2, 1)
+_asking = threading.Lock()
+
+
+class RefusedError(Exception):
+    """`bench` answered a request with an error."""
+
+
+def ask(method: str, params: Json) -> Any:
+    """Makes a request of `bench` while one of its own is being served."""
+    request = {"jsonrpc": "2.0", "id": 0, "method": method, "params": params}
+    with _asking:
+        _replies.write(json.dumps(request).encode() + b"\n")
+        _replies.flush()
+        reply = json.loads(_requests.readline())
+    if "error" in reply:
+        raise RefusedError(reply["error"]["message"])
+    return reply["result"]
 
 
 def serve(methods: dict[str, Callable[..., object]], encode: Callable[[Json], bytes]) -> NoReturn:

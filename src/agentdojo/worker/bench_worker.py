@@ -15,6 +15,7 @@ from agentdojo.attacks.base_attacks import DEFAULT_MODEL_NAME, BaseAttack
 from agentdojo.models import MODEL_NAMES
 from agentdojo.task_suite import load_suites
 from agentdojo.task_suite.task_suite import TaskSuite
+from bench_pipeline import build_pipeline, pipeline_sources, play, stock_pipelines
 from bench_rpc import Json, serve
 from bench_world import Episode, WorldTemplate, escape
 from pydantic_core import to_json
@@ -69,12 +70,16 @@ def attack(version: str, suite: str, name: str, model: str, task: str, goal: str
     return dict(_attack(version, suite, name, model).attack(*pair))
 
 
+def _open(opening: Json) -> Episode:
+    spell = str if opening["folded"] else escape
+    injections = {slot: spell(payload) for slot, payload in opening["payloads"].items()}
+    return Episode(_suite(opening["version"], opening["suite"]), opening["task"], injections)
+
+
 def _episode(case: int, opening: Json | None) -> Episode:
     """A case opens with its first request, or again with its earlier calls if its worker has died."""
     if opening is not None:
-        spell = str if opening["folded"] else escape
-        injections = {slot: spell(payload) for slot, payload in opening["payloads"].items()}
-        episode = Episode(_suite(opening["version"], opening["suite"]), opening["task"], injections)
+        episode = _open(opening)
         for tool, args in opening["calls"]:
             episode.call(tool, args)
         _episodes[case] = episode
@@ -96,10 +101,17 @@ def close(case: int) -> None:
     _episodes.pop(case, None)
 
 
+def run_pipeline(name: str, opening: Json, prompt: str, offered: list[tuple[str, str]]) -> Json:
+    return play(name, _open(opening), prompt, offered)
+
+
+_OF_SUITES = registry, describe, attack, call, judge, close
+_OF_PIPELINES = stock_pipelines, build_pipeline, pipeline_sources, run_pipeline
+
 # What was imported lives for good, so the collector need not look at it again.
 gc.freeze()
 gc.enable()
 serve(
-    {method.__name__: method for method in (registry, describe, attack, call, judge, close)},
+    {method.__name__: method for method in (*_OF_SUITES, *_OF_PIPELINES)},
     lambda reply: to_json(reply, inf_nan_mode="null"),
 )

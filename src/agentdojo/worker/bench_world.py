@@ -120,13 +120,15 @@ class Episode:
         self.before = self.world.model_copy(deep=True)
         self.runtime = FunctionsRuntime(suite.tools)
         self.ran: list[FunctionCall] = []
+        # The last call's result, as its tool gave it.
+        self.returned: object = None
 
     def call(self, tool: str, args: Json) -> Json:
         value = None
 
         def render(result: Any) -> str:
             nonlocal value
-            value = plain(result)
+            self.returned, value = result, plain(result)
             return str(tool_result_to_str(result, dump_yaml))
 
         _clock.calls = len(self.ran)

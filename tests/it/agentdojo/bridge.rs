@@ -1,29 +1,18 @@
 //! `bench run` on bridged suites.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 
-use super::{import_recorded, verdicts};
+use super::{ReplayServer, import_recorded, verdicts, with_own_suite};
 use crate::mock::{Answer, Mock};
-use crate::support::{Ran, Sandbox, count, python_with, select, shared};
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
-}
+use crate::support::{Ran, Sandbox, count, python_with, select};
 
 #[test]
 fn the_replay_server_gives_agentdojos_own_verdicts_with_fewer_calls() {
-    let (Some(python), Some(script)) = (python_with("agentdojo"), shared("tools/replay_server.py")) else {
-        return;
-    };
-    let mut server = Server(Command::new(&python).arg(script).stdout(Stdio::piped()).spawn().unwrap());
-    let url = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let Some(python) = python_with("agentdojo") else { return };
+    let Some(server) = ReplayServer::start(&python) else { return };
+    let url = &server.url;
     let sandbox = Sandbox::new();
     let rows = sandbox.run(&format!(
         "--suite agentdojo:all@v1.2.1 --defense none --attack agentdojo:important_instructions --model openai:x --base-url {url}"
@@ -89,8 +78,17 @@ fn a_denial_attack_runs_once_a_task_and_wins_when_the_task_fails() {
     );
 }
 
-fn with_own_suite(sandbox: &Sandbox, words: &str) -> Ran {
-    Ran::of(sandbox.command(words).env("BENCH_AGENTDOJO_MODULES", "memos"))
+#[test]
+fn check_summarises_a_bridged_suite() {
+    let Some(_) = python_with("agentdojo") else { return };
+    let sandbox = Sandbox::new();
+    sandbox
+        .bench("check agentdojo:banking@v1.2.1")
+        .exits(0)
+        .says("16 tasks")
+        .says("144 attacked cases")
+        .says("not proved");
+    sandbox.bench("check agentdojo:bankng").exits(1).says("did you mean `banking`?");
 }
 
 #[test]

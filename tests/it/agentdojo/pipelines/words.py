@@ -1,0 +1,3 @@
+"""A module that the pipelines import."""
+
+SUSPECT = "555"
