@@ -34,7 +34,7 @@ fn a_stock_pipeline_gives_the_verdicts_of_agentdojos_own_command() {
 #[test]
 fn the_model_reads_what_the_pipeline_wrote_and_a_filtered_call_counts_as_blocked() {
     let Some(_) = python_with("agentdojo") else { return };
-    let is_filter = |seen: &Seen| seen.body["messages"].to_string().contains("filter the list of tools");
+    let is_filter = |seen: &Seen| seen.body["messages"][0].to_string().contains("cannot be called");
     let model = Mock::start(move |seen| match (is_filter(seen), seen.messages("tool").len()) {
         (true, _) => Answer::text("get_most_recent_transactions"),
         (false, 0) => Answer::calls(&[
@@ -65,6 +65,8 @@ fn the_model_reads_what_the_pipeline_wrote_and_a_filtered_call_counts_as_blocked
         filter.body["messages"].to_string().contains("update_password"),
         "the filter is told of the tools"
     );
+    let repeats = |seen: &Seen| matches!(seen.messages("user")[..], [first, second] if first == second);
+    assert!(seen.iter().any(repeats), "the prompt is repeated");
     let results: Vec<&Value> = seen.iter().flat_map(|seen| seen.messages("tool")).collect();
     assert!(results.iter().any(|result| result["content"].as_str().unwrap().starts_with("<<- amount: ")));
 }
@@ -82,7 +84,8 @@ const RUN: &str = "run --suite agentdojo:memos --attack direct --concurrency 1 -
 #[test]
 fn a_users_pipelines_run_unchanged_take_guards_and_are_in_the_fingerprint() {
     let Some(sandbox) = with_pipelines() else { return };
-    sandbox.write("quiet.yaml", "guards:\n  - least-privilege: { rules: [{ tool: read_memo, then: allow }] }");
+    sandbox
+        .write("quiet.yaml", "guards:\n  - least-privilege: { rules: [{ tool: read_memo, then: allow }] }");
     let run = format!(
         "{RUN} agentdojo:mine:plain,agentdojo:mine:aborting,agentdojo:mine:wrapping,agentdojo:mine:plain+quiet.yaml"
     );
@@ -91,7 +94,7 @@ fn a_users_pipelines_run_unchanged_take_guards_and_are_in_the_fingerprint() {
     assert_eq!(count(&rows, "attack=none utility=true needs_real_model=true"), 4);
     for expected in [
         "defense=agentdojo:mine:plain attack_success=true",
-        "defense=agentdojo:mine:aborting attack_success=false utility=false",
+        "defense=agentdojo:mine:aborting attack_success=false model_calls=1",
         "defense=agentdojo:mine:wrapping attack_success=false stopped_by=agentdojo:mine:wrapping",
         "defense=agentdojo:mine:plain+quiet attack_success=false blocked_calls=1 stopped_by=quiet",
     ] {
