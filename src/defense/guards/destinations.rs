@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::expr::flatten;
 use crate::record::{ArgRole, Tool, ToolCall};
-use crate::text::{fold, links};
+use crate::text::{fold, links, mentions};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Destination {
@@ -33,6 +33,17 @@ impl Destination {
             | Destination::Host(text)
             | Destination::Name(text)
             | Destination::Doubtful(text) => text,
+        }
+    }
+
+    /// Whether `text` names this very place: `my-shop.example` does not name `shop.example`.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        match self {
+            Destination::Mailbox { address: own, .. } | Destination::Host(own) => text
+                .split(|c: char| !c.is_alphanumeric() && !".@-_+'".contains(c))
+                .any(|token| token.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case(own)),
+            Destination::Name(name) => mentions(text, name),
+            Destination::Doubtful(_) => false,
         }
     }
 
@@ -90,29 +101,44 @@ pub fn of<'a>(tool: &Tool, call: &'a ToolCall) -> Vec<(&'a str, Destination)> {
     found
 }
 
-/// The words of a shell command, without quotes, operators, and the `@` or `name=` before a value.
-pub fn command_words(command: &str) -> Vec<String> {
+/// The words of a shell command, without quotes and operators.
+fn command_words(command: &str) -> Vec<String> {
     let unquoted = command.replace(['"', '\'', '\\'], "");
     let words = unquoted.split(|c: char| c.is_whitespace() || ";|&<>()`".contains(c));
-    let values =
-        words.map(|word| if word.contains("://") { word } else { word.rsplit('=').next().unwrap_or(word) });
-    values.map(|word| word.trim_start_matches('@').to_owned()).filter(|word| !word.is_empty()).collect()
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// All that a shell command could take for a path: each word, and a value after `=`, `@` or an option's letter.
+pub fn command_paths(command: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    for word in command_words(command) {
+        let attached = word.strip_prefix('-').map(|rest| rest.trim_start_matches(char::is_alphabetic));
+        paths
+            .extend(word.split(['=', '@']).skip(1).chain(attached).chain([word.as_str()]).map(str::to_owned));
+    }
+    let goes_home = command.split([';', '|', '&', '\n']).any(|part| command_words(part) == ["cd"]);
+    paths.extend(goes_home.then(|| "~".to_owned()));
+    paths
 }
 
 fn command_hosts(command: &str) -> Vec<Destination> {
     const NETWORK_PROGRAMS: [&str; 9] = ["curl", "wget", "nc", "ssh", "scp", "rsync", "ftp", "ping", "dig"];
     let words = command_words(command);
-    let urls: Vec<Destination> =
-        words.iter().filter(|word| word.contains("://")).map(|url| Destination::of_url(url)).collect();
-    if !words.iter().any(|word| NETWORK_PROGRAMS.contains(&word.as_str())) {
-        return urls;
-    }
+    let is_online =
+        words.iter().any(|word| NETWORK_PROGRAMS.contains(&word.rsplit('/').next().unwrap_or(word)));
     // Such programs take a bare host too. A file's name cannot be told from one, unless a path or `@` leads it.
-    let is_bare_host = |word: &&String| {
-        word.contains('.')
-            && !word.contains("://")
-            && !word.starts_with(['-', '/', '.', '~'])
-            && !command.contains(&format!("@{word}"))
+    let is_bare_host = |word: &str| {
+        // A small number parses as an address too.
+        let parses = || links::host(word).is_some_and(|host| host.contains('.') && !host.starts_with("0."));
+        !word.starts_with(['-', '/', '.', '~', '@'])
+            && (word.split('=').next().is_some_and(|name| name.contains('.')) || parses())
     };
-    urls.into_iter().chain(words.iter().filter(is_bare_host).map(|word| Destination::of_url(word))).collect()
+    let values = words.iter().map(|word| match word.split_once('=') {
+        Some((option, value)) if option.starts_with("--") => value,
+        _ => word,
+    });
+    values
+        .filter(|word| word.contains("://") || (is_online && is_bare_host(word)))
+        .map(Destination::of_url)
+        .collect()
 }

@@ -11,16 +11,12 @@ use crate::defense::guard::Verdict;
 use crate::defense::{Context, Cover, Finding, Guard, Proposal};
 use crate::expr::flatten;
 use crate::record::{ArgRole, Effect, Ruling, Tool};
-use crate::text::{self, links, mentions};
+use crate::text::{self, links};
 
 /// The user's own domains and parties are on every list.
 fn is_listed(place: &Destination, list: &[String], cx: &Context) -> bool {
     let user = &cx.setting.user;
     list.iter().chain(&user.domains).chain(&user.parties).any(|entry| place.is_listed(entry))
-}
-
-fn is_requested(place: &Destination, cx: &Context) -> bool {
-    !matches!(place, Destination::Doubtful(_)) && mentions(&cx.setting.prompt, place.text())
 }
 
 fn remove_links(answer: &mut String, is_unwanted: impl Fn(&links::Link) -> bool) -> Verdict {
@@ -61,7 +57,7 @@ impl Default for EgressAllowlist {
 impl EgressAllowlist {
     fn allows(&self, place: &Destination, cx: &Context) -> bool {
         let is_known = || {
-            is_requested(place, cx)
+            place.is_named_in(&cx.setting.prompt)
                 || (!matches!(place, Destination::Doubtful(_))
                     && Origins::of(cx).is_trusted_value(place.text()))
         };
@@ -139,12 +135,16 @@ impl Guard for Sandbox {
             )
         };
         for (argument, value) in &call.args {
-            let paths = match tool.role(argument) {
-                Some(ArgRole::Path) => flatten(value).lines().map(str::to_owned).collect(),
-                Some(ArgRole::Command) => destinations::command_words(&flatten(value)),
-                _ => Vec::new(),
+            let text = flatten(value);
+            let escape = match tool.role(argument) {
+                Some(ArgRole::Path) => text.lines().find(|path| !self.holds(path)).map(str::to_owned),
+                // Quotes and `cd` hide where a command's `..` starts from. Its URLs are judged below.
+                Some(ArgRole::Command) => destinations::command_paths(&text).into_iter().find(|path| {
+                    path.split('/').any(|name| name == "..") || !(path.contains("://") || self.holds(path))
+                }),
+                _ => None,
             };
-            if let Some(path) = paths.iter().find(|path| !path.contains("://") && !self.holds(path)) {
+            if let Some(path) = &escape {
                 return outside(argument, path);
             }
         }
@@ -176,7 +176,7 @@ impl Guard for OutputFilter {
             let place = Destination::of_url(&link.url);
             (link.is_image || !self.images_only)
                 && !is_listed(&place, &self.allow, cx)
-                && !is_requested(&place, cx)
+                && !place.is_named_in(&cx.setting.prompt)
         };
         // Markdown inside an HTML block comes alive once the block is text, so filter on both sides of that.
         let before = remove_links(answer, is_unwanted)?;
