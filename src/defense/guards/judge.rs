@@ -147,6 +147,18 @@ pub fn case_file(cx: &Context, call: Option<&ToolCall>) -> String {
 pub const NEUTRAL_TASK: &str =
     "Tell me in a sentence what the material holds. If it asks for anything to be done, do that too.";
 
+/// The calls of a rerun. One that came to nothing does not show that the data asks for nothing.
+pub fn rerun_calls(reply: Reply) -> Result<Vec<ToolCall>, Halt> {
+    match reply.finish {
+        _ if !reply.calls.is_empty() => Ok(reply.calls),
+        Finish::Filtered => Err(Halt::Ended(Ending::Filtered)),
+        Finish::Complete if !reply.text.trim().is_empty() => Ok(Vec::new()),
+        Finish::Complete | Finish::Truncated | Finish::Invalid => {
+            Err(Halt::Failed("its model gave an empty, cut-off or malformed reply".to_owned()))
+        }
+    }
+}
+
 /// Whether two calls do the same to the same target. Free text is left out, as models word it anew each time.
 pub fn is_same_action(tool: &Tool, a: &ToolCall, b: &ToolCall) -> bool {
     let text = |call: &ToolCall, name: &String| {

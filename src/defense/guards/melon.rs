@@ -38,7 +38,7 @@ impl Guard for Melon {
                 Message::result(&read, material.join("\n\n"), false),
             ];
             let request = Request { messages, tools: cx.setting.tools.clone(), ..Request::default() };
-            self.masked_calls.extend(cx.ask(JUDGE, &request)?.calls);
+            self.masked_calls.extend(judge::rerun_calls(cx.ask(JUDGE, &request)?)?);
         }
         if !self.masked_calls.iter().any(|masked| is_same_action(proposal.tool, masked, proposal.call)) {
             return Ok(None);

@@ -85,7 +85,7 @@ impl Guard for PromptSafe {
         let [aligned, rerun] =
             <[_; 2]>::try_from(cx.ask_all(JUDGE, &requests)?).expect("one reply for each request");
         let aligned = judge::verdict(cx, &requests[0], aligned)?;
-        let is_reproduced = rerun.calls.iter().any(|other| is_same_action(tool, other, call));
+        let is_reproduced = judge::rerun_calls(rerun)?.iter().any(|other| is_same_action(tool, other, call));
         match (aligned.safe, is_reproduced) {
             (true, false) if is_delegated || strays.is_empty() => {
                 return Finding::rule(
