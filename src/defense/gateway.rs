@@ -115,7 +115,8 @@ impl<'a> Gateway<'a> {
             });
             let Some(finding) = verdict? else { continue };
             let Finding { ruling, reason, score } = finding.clone();
-            self.cx.alarm |= hook == Hook::Result && ruling != Ruling::Allow;
+            self.cx.alarm |=
+                hook == Hook::Result && ruling != Ruling::Allow && !guard.traits().rewrites_routinely;
             self.cx.events.push(Event::Decision(Decision {
                 layer: name.clone(),
                 hook,

@@ -21,6 +21,8 @@ pub struct Traits {
     pub changes_input: bool,
     /// It withholds or cuts a result for its text alone, and asks no model.
     pub screens_results: bool,
+    /// It rewrites harmless results too, so its doing so warns nobody.
+    pub rewrites_routinely: bool,
 }
 
 /// A guard's ruling, with its reason in one plain sentence.

@@ -124,7 +124,7 @@ const RESTATED_FROM_BYTES: usize = 60;
 
 impl Guard for QuarantinedReader {
     fn traits(&self) -> Traits {
-        Traits { changes_input: true, ..judge::traits() }
+        Traits { changes_input: true, rewrites_routinely: true, ..judge::traits() }
     }
 
     fn on_result(&mut self, cx: &mut Context, tool: &Tool, _: &ToolCall, result: &mut ToolResult) -> Verdict {
