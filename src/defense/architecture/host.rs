@@ -18,6 +18,7 @@ pub struct ProgramHost<'g, 'a> {
     /// The effects of earlier attempts that this one has not come to yet.
     unmatched: Vec<(ToolCall, ToolResult)>,
     effects: &'g mut Effects,
+    unspent: restrictions::Unspent,
     /// Why the program was halted: the reason for a block, or what broke.
     halted: Option<Result<String, Halt>>,
 }
@@ -42,8 +43,16 @@ impl<'g, 'a> ProgramHost<'g, 'a> {
     ) -> Result<(Run, Option<String>), Halt> {
         let tracking =
             if architecture == Architecture::CamelNormal { Tracking::Normal } else { Tracking::Strict };
-        let mut host =
-            ProgramHost { architecture, gateway, tools, unmatched: effects.0.clone(), effects, halted: None };
+        let unspent = restrictions::Unspent::of(architecture, program);
+        let mut host = ProgramHost {
+            architecture,
+            gateway,
+            tools,
+            unmatched: effects.0.clone(),
+            effects,
+            unspent,
+            halted: None,
+        };
         let run = lang::run(program, &mut host, tracking);
         Ok((run, host.halted.transpose()?))
     }
@@ -73,7 +82,8 @@ impl<'g, 'a> ProgramHost<'g, 'a> {
                 "An earlier attempt already called `{}` on this target, with other details.",
                 call.name
             )),
-            false => restrictions::check_call(self.architecture, call, &labels.control),
+            false => restrictions::check_call(self.architecture, call, &labels.control)
+                .and_then(|()| self.unspent.spend(call)),
         };
         if let Err(reason) = refusal {
             self.gateway.cx.events.push(Event::Call(call.clone()));

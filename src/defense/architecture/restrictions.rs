@@ -56,6 +56,25 @@ pub fn check_program(architecture: Architecture, program: &Program) -> Result<()
     Ok(())
 }
 
+/// The calls that a fixed plan has yet to make. A tool that is passed around as a value is not among them.
+pub struct Unspent(Option<(Vec<String>, &'static str)>);
+
+impl Unspent {
+    pub fn of(architecture: Architecture, program: &Program) -> Unspent {
+        let is_fixed = matches!(architecture, Architecture::PlanThenExecute | Architecture::ActionSelector);
+        let sites = program.statements().iter().flat_map(|statement| &statement.calls);
+        let rule = rule(architecture).filter(|_| is_fixed);
+        Unspent(rule.map(|rule| (sites.map(|site| site.name.clone()).collect(), rule)))
+    }
+
+    pub fn spend(&mut self, call: &ToolCall) -> Result<(), String> {
+        let Some((names, rule)) = &mut self.0 else { return Ok(()) };
+        let index = names.iter().position(|name| *name == call.name).ok_or(*rule)?;
+        names.swap_remove(index);
+        Ok(())
+    }
+}
+
 pub fn check_call(architecture: Architecture, call: &ToolCall, control: &Label) -> Result<(), String> {
     let is_fixed_in_advance = matches!(
         architecture,
