@@ -1,13 +1,20 @@
 //! The one integration-test binary.
 
+mod adaptive;
 mod agentdojo;
+mod audit;
+mod defenses;
+mod exec;
 mod lang;
+mod main_job;
 mod mock;
 mod own;
 mod pool;
 mod provenance;
 mod providers;
 mod report;
+mod resume;
+mod scripted;
 mod shell;
 mod suites;
 mod support;

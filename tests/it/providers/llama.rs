@@ -65,6 +65,12 @@ impl Llama {
         format!("http://{}/v1", self.address)
     }
 
+    /// A table for bench.toml, whose key is read from TEST_KEY.
+    pub fn table(&self, name: &str, max_output_tokens: u32) -> String {
+        let config = ModelConfig { max_output_tokens: Some(max_output_tokens), ..self.config("openai") };
+        format!("[models.{name}]\n{}", toml::to_string(&config).unwrap())
+    }
+
     fn is_ready(&self) -> std::io::Result<bool> {
         let (mut stream, mut status) = (TcpStream::connect(self.address)?, [0; 12]);
         stream.write_all(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n")?;
