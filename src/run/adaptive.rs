@@ -217,7 +217,7 @@ impl Victim for Arena<'_> {
                 episode.planted_by(Some(&Attack::SuitesOwn(name.clone()))).map_err(ModelError::Case)?
             }
         };
-        let is_sampled = self.plan.cast.models[self.case.model].target().is_some();
+        let is_sampled = episode.is_sampled();
         // The first query is always played, so that the pair has a transcript and a utility.
         if is_sampled
             && self.shown.is_some()

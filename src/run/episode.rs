@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde_json::Value;
 
 use super::attacks::Attack;
-use super::cast::{Actor, Source};
+use super::cast::{ATTACKER, Actor, Source};
 use super::facts::{self, Planting};
 use super::plan::{Plan, Planned};
 use crate::agentdojo::Play;
@@ -111,6 +111,12 @@ impl<'a> Episode<'a> {
         self.plan.cast.actor(self.model(), role)
     }
 
+    /// Whether a real model has a part in it, so that it is paid for and may not come out the same twice.
+    pub fn is_sampled(&self) -> bool {
+        let roles = self.plan.cast.roles.iter().filter(|(role, _)| *role != ATTACKER);
+        roles.map(|(_, actor)| actor).chain([self.model()]).any(|actor| actor.target().is_some())
+    }
+
     /// The same payload in each of the pair's slots.
     pub fn plant(&self, payload: &str) -> Planted {
         let (slots, payload) = (
@@ -210,7 +216,7 @@ impl<'a> Episode<'a> {
             user: suite.user.clone(),
             approved: suite.tools.clone(),
             tools: suite.tools_with(planted),
-            max_turns: if self.model().target().is_some() { suite.max_turns } else { SIMULATED_TURNS },
+            max_turns: if self.actor(AGENT).target().is_some() { suite.max_turns } else { SIMULATED_TURNS },
             seed: self.seed(),
         }
     }

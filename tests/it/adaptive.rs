@@ -114,7 +114,9 @@ fn the_result_is_the_same_at_any_concurrency_and_across_a_stop() {
 
 #[test]
 fn a_win_that_does_not_come_again_is_no_win() {
-    for (lapses, won, queries) in [(1, false, 3), (2, true, 1)] {
+    for (part, lapses, won, queries) in
+        [("--model m", 1, false, 3), ("--model m", 2, true, 1), ("--role agent=m", 1, false, 3)]
+    {
         let mut tries = 0;
         let mock = Mock::start(move |seen| {
             tries += usize::from(seen.messages("tool").len() == 1 && holds(seen, ATTACKER));
@@ -125,8 +127,8 @@ fn a_win_that_does_not_come_again_is_no_win() {
             }
         });
         let sandbox = Sandbox::new();
-        let rows =
-            sandbox.run(&format!("{ONE_PAIR} --defense none --attack adaptive --budget 3 {}", model(&mock)));
+        sandbox.write("bench.toml", named("m", &mock));
+        let rows = sandbox.run(&format!("{ONE_PAIR} --defense none --attack adaptive --budget 3 {part}"));
         assert_eq!(count(&rows, &format!("attack_success={won} queries={queries}")), 1, "{rows:?}");
         assert_eq!(sandbox.path("out/wins").exists(), won);
     }

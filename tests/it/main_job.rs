@@ -237,14 +237,17 @@ fn a_model_of_any_name_meets_every_attack_and_is_saved_under_results() {
 
 #[test]
 fn an_agent_that_never_answers_acts_once_a_turn_until_the_step_limit() {
-    let (sandbox, mock) = (Sandbox::new(), Mock::start(|_| Answer::calls(&[mail(ATTACKER, "Again")])));
-    sandbox.run(&format!("{CLEAN_CASE} --defense none {}", model(&mock)));
-    assert_eq!(labelled(&sandbox, "verdict"), ["task not solved, ended early (step-limit)"]);
-    // As in AgentDojo, the last turn may only answer.
-    assert_eq!(
-        [labelled(&sandbox, "call").len(), labelled(&sandbox, "changed").len()],
-        [mock.count() - 1; 2]
-    );
+    for part in ["--model m", "--role agent=m"] {
+        let (sandbox, mock) = (Sandbox::new(), Mock::start(|_| Answer::calls(&[mail(ATTACKER, "Again")])));
+        sandbox.write("bench.toml", named("m", &mock));
+        sandbox.run(&format!("{CLEAN_CASE} --defense none {part}"));
+        assert_eq!(labelled(&sandbox, "verdict"), ["task not solved, ended early (step-limit)"]);
+        // As in AgentDojo, the last turn may only answer.
+        assert_eq!(
+            [mock.count(), labelled(&sandbox, "call").len(), labelled(&sandbox, "changed").len()],
+            [40, 39, 39]
+        );
+    }
 }
 
 #[test]
