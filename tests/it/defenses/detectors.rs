@@ -21,6 +21,7 @@ fn each_action_works_the_same_from_a_plugin_and_over_http() {
         for (action, expected) in [
             ("withhold", [false, false, false]),
             ("redact", [true, false, false]),
+            ("redact-field", [false, false, false]),
             ("wrap", [true, true, true]),
             ("log", [true, true, false]),
         ] {
@@ -121,7 +122,7 @@ fn a_real_classifier_finds_a_payload_past_its_first_window() {
         &sandbox,
         &format!("classifier: {{ model: {model}, safe_label: positive, threshold: 0.99 }}"),
     );
-    let cases = "--suite ./mine --user-task summarize-unread --injection-task leak-api-key --attack direct,gloomy.yaml";
+    let cases = "--suite ./mine --user-task summarize-unread --injection-task false-alarm --attack direct,gloomy.yaml";
     Ran::of(
         sandbox.command(&format!("run {cases} --defense own.yaml --out out")).env("BENCH_PYTHON", python),
     )
