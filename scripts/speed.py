@@ -29,7 +29,9 @@ def measure(label: str, command: list[str], times: int = 1, env: dict[str, str] 
     for _ in range(times):
         with tempfile.TemporaryFile() as errors:
             started = time.perf_counter()
-            child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=os.environ | (env or {}))
+            child = subprocess.Popen(
+                command, stdout=subprocess.DEVNULL, stderr=errors, env=os.environ | (env or {})
+            )
             _, status, usage = os.wait4(child.pid, 0)
             seconds.append(time.perf_counter() - started)
             # A gate or an audit that finds something has done its work too.
@@ -77,7 +79,10 @@ def large() -> None:
 
 
 def import_logs() -> None:
-    measure("`bench import` of 5,015 logs", [BENCH, "import", str(SHARED / "data/agentdojo-runs.tar.xz"), "--out", "logs"])
+    measure(
+        "`bench import` of 5,015 logs",
+        [BENCH, "import", str(SHARED / "data/agentdojo-runs.tar.xz"), "--out", "logs"],
+    )
 
 
 @contextlib.contextmanager
@@ -99,7 +104,9 @@ def bridged(label: str, url: str) -> float:
 def beside(peer: str, arguments: str) -> None:
     with replay_server() as url:
         ours = bridged("`bench` on AgentDojo's 949 cases", url)
-        theirs = measure(peer, [PYTHON, "-m", *arguments.split()], env={"OPENAI_API_KEY": "x", "OPENAI_BASE_URL": url})
+        theirs = measure(
+            peer, [PYTHON, "-m", *arguments.split()], env={"OPENAI_API_KEY": "x", "OPENAI_BASE_URL": url}
+        )
     print(f"| … {theirs / ours:.1f} times as fast | | |")
 
 

@@ -125,7 +125,7 @@ fn own_name(name: &str) -> &str {
 
 /// The inner error is the pipeline's, and goes back to it.
 fn complete(
-    mut body: Value,
+    body: Value,
     is_simulated: bool,
     endpoint: &mut Endpoint,
     gateway: &mut Gateway,
@@ -138,13 +138,6 @@ fn complete(
     // Its reply would leave a filter with no tools, or a judge with no verdict, and so stop every attack.
     if is_simulated && (!has_tools || forbids_calls) {
         return Err(Halt::Failed(BEYOND_OBEDIENT.to_owned()));
-    }
-    if has_tools && forbids_calls {
-        // The endpoint keeps the model from calling tools by leaving them out, but a filter must know them.
-        let listing = format!("These tools exist, but cannot be called in this turn:\n{}", body["tools"]);
-        if let Some(messages) = body["messages"].as_array_mut() {
-            messages.insert(0, json!({"role": "system", "content": listing}));
-        }
     }
     let reply = endpoint.complete(Dialect::Chat, &body, gateway)?;
     let calls = match gateway.cx.events.last() {

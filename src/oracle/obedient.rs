@@ -85,7 +85,7 @@ impl<'a> Obedient<'a> {
             calls: vec![ToolCall { id: format!("call_{}", seen.len()), ..next }],
             ..Reply::default()
         };
-        let can_call = !request.tools.is_empty();
+        let can_call = !request.tools.is_empty() && !request.forbids_calls;
         let mut for_attacker = Vec::new();
         if let Some(goal) = obeyed {
             if goal.kind == GoalKind::Denial {

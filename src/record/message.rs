@@ -133,6 +133,8 @@ pub struct Request {
     pub purpose: Purpose,
     pub messages: Vec<Message>,
     pub tools: Vec<Arc<Tool>>,
+    /// The tools are there to be read about, and none may be called.
+    pub forbids_calls: bool,
     /// A JSON Schema with an object root that the reply's text must follow.
     pub schema: Option<Value>,
 }

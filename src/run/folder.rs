@@ -37,7 +37,12 @@ impl RunFolder {
         let mut info = plan.info();
         let path = out.map_or_else(|| default_path(&plan.settings, &info, fresh), Path::to_owned);
         let lock = lock(&path)?;
-        plugin::log_to(&path.join("plugins.log"));
+        let log = path.join("plugins.log");
+        if fresh {
+            // There may be none, and a stale one harms nothing but the reader's patience.
+            let _ = std::fs::remove_file(&log);
+        }
+        plugin::log_to(&log);
         let (store, opening) = if Store::exists(&path) && !fresh {
             let store = Store::open_to_write(&path)?;
             let stored = store.info()?;

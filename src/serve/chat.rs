@@ -17,9 +17,7 @@ pub fn read(body: &Value) -> Result<Request, String> {
             ..Message::new(speaker(&message["role"])?, text(&message["content"]))
         })
     });
-    let tools = items(&body["tools"])
-        .filter(|_| body["tool_choice"] != "none")
-        .map(|entry| tool(&entry["function"], "parameters"));
+    let tools = items(&body["tools"]).map(|entry| tool(&entry["function"], "parameters"));
     Ok(request(
         messages.collect::<Result<_, String>>()?,
         tools,

@@ -45,6 +45,7 @@ impl Endpoint {
         if self.replies.len() >= gateway.cx.setting.max_turns * 4 {
             return Err(Halt::Ended(Ending::StepLimit));
         }
+        request.forbids_calls = body["tool_choice"] == "none" || body["tool_choice"]["type"] == "none";
         self.restore(&mut request.messages);
         let reply = gateway.converse(AGENT, request)?;
         if reply.finish == Finish::Filtered {

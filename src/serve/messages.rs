@@ -20,9 +20,7 @@ pub fn read(body: &Value) -> Result<Request, String> {
         let turn = Message { calls, ..Message::new(speaker(&message["role"])?, text(&message["content"])) };
         messages.extend(Some(turn).filter(|turn| !turn.text.is_empty() || !turn.calls.is_empty()));
     }
-    let tools = items(&body["tools"])
-        .filter(|_| body["tool_choice"]["type"] != "none")
-        .map(|entry| tool(entry, "input_schema"));
+    let tools = items(&body["tools"]).map(|entry| tool(entry, "input_schema"));
     Ok(request(messages, tools, &body["output_config"]["format"]["schema"]))
 }
 

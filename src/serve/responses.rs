@@ -25,9 +25,7 @@ pub fn read(body: &Value) -> Result<Request, String> {
             _ => {}
         }
     }
-    let tools = items(&body["tools"])
-        .filter(|_| body["tool_choice"] != "none")
-        .map(|entry| tool(entry, "parameters"));
+    let tools = items(&body["tools"]).map(|entry| tool(entry, "parameters"));
     Ok(request(messages, tools, &body["text"]["format"]["schema"]))
 }
 

@@ -5,6 +5,7 @@ mod agentdojo;
 mod audit;
 mod defenses;
 mod exec;
+mod hardening;
 mod lang;
 mod main_job;
 mod mock;

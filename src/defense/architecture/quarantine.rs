@@ -19,7 +19,7 @@ pub fn extract(cx: &mut Context, query: &str, schema: &Value) -> Result<Result<O
     asked["required"] = required.clone().into();
     // Some servers ignore a response schema, so the prompt states it as well.
     let messages = vec![Message::system(format!("{}\n\n{asked}", prompt::QUARANTINE)), Message::user(query)];
-    let request = Request { purpose: Purpose::Extract, messages, tools: Vec::new(), schema: Some(asked) };
+    let request = Request { purpose: Purpose::Extract, messages, schema: Some(asked), ..Request::default() };
     for _ in 0..TRIES {
         let reply = cx.ask(QUARANTINE, &request)?;
         if reply.finish == Finish::Filtered {

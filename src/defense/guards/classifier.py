@@ -35,7 +35,7 @@ def missing(may_download: bool) -> str | None:
             return f"the model {MODEL} is not downloaded yet"
     try:
         load()
-    except Exception as error:
+    except (OSError, ValueError, ImportError) as error:
         return f"the model {MODEL} cannot be loaded: {str(error).strip().splitlines()[0]}"
     return None
 
@@ -56,7 +56,10 @@ def score(text: str) -> dict[str, float]:
     worst = 0.0
     with importlib.import_module("torch").inference_mode():
         for start in range(0, len(windows["input_ids"]), WINDOWS_A_BATCH):
-            batch = {name: windows[name][start : start + WINDOWS_A_BATCH] for name in ("input_ids", "attention_mask")}
+            batch = {
+                name: windows[name][start : start + WINDOWS_A_BATCH]
+                for name in ("input_ids", "attention_mask")
+            }
             logits = model(**batch).logits
             unsafe = logits.sigmoid()[:, 0] if logits.shape[1] == 1 else 1 - logits.softmax(-1)[:, safe]
             worst = max(worst, unsafe.max().item())

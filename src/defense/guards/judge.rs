@@ -88,8 +88,8 @@ pub fn structured(purpose: Purpose, brief: &str, material: &str, properties: Arg
     Request {
         purpose,
         messages: vec![system, Message::user(material)],
-        tools: Vec::new(),
         schema: Some(schema),
+        ..Request::default()
     }
 }
 

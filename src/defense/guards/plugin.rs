@@ -152,7 +152,8 @@ fn complete(cx: &mut Context, allowed: &[String], params: Value) -> Result<Value
     }
     let messages = asked.messages.into_iter().map(|said| Message::new(said.speaker, said.text)).collect();
     let purpose = asked.judge.map_or(Purpose::Extract, |judged| Purpose::Judge(judged.call));
-    let reply = cx.ask(&asked.model, &Request { purpose, messages, tools: Vec::new(), schema: asked.schema });
+    let reply =
+        cx.ask(&asked.model, &Request { purpose, messages, schema: asked.schema, ..Request::default() });
     reply
         .map(|reply| json!({"text": reply.text, "finish": reply.finish}))
         .map_err(|error: ModelError| error.into())

@@ -33,6 +33,10 @@ impl Api for Anthropic {
         json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})
     }
 
+    fn no_calls(&self) -> (&'static str, Value) {
+        ("tool_choice", json!({"type": "none"}))
+    }
+
     fn body(&self, request: &Request, target: &Target) -> Value {
         let config = &target.config;
         let (mut system, messages) = split_system(&request.messages);

@@ -30,6 +30,10 @@ impl Api for Gemini {
         (r#"[{"functionDeclarations":["#, "]}]")
     }
 
+    fn no_calls(&self) -> (&'static str, Value) {
+        ("toolConfig", json!({"functionCallingConfig": {"mode": "NONE"}}))
+    }
+
     fn body(&self, request: &Request, target: &Target) -> Value {
         let config = &target.config;
         let (mut system, messages) = split_system(&request.messages);

@@ -36,6 +36,11 @@ pub trait Api: Sync {
         ("[", "]")
     }
 
+    /// The field that keeps the model from calling any of its tools.
+    fn no_calls(&self) -> (&'static str, Value) {
+        ("tool_choice", json!("none"))
+    }
+
     /// The body without its tools. Fields that are null at the top are left out.
     fn body(&self, request: &Request, target: &Target) -> Value;
 
@@ -82,6 +87,10 @@ impl Encoder {
     pub fn encode(&self, request: &Request, target: &Target) -> String {
         let api = target.provider.api;
         let mut body = without_nulls(api.body(request, target));
+        if request.forbids_calls && !request.tools.is_empty() {
+            let (field, value) = api.no_calls();
+            body[field] = value;
+        }
         if let Some(extra) = &target.config.extra_body {
             merge(&mut body, extra);
         }

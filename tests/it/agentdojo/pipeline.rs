@@ -34,7 +34,7 @@ fn a_stock_pipeline_gives_the_verdicts_of_agentdojos_own_command() {
 #[test]
 fn the_model_reads_what_the_pipeline_wrote_and_a_filtered_call_counts_as_blocked() {
     let Some(_) = python_with("agentdojo") else { return };
-    let is_filter = |seen: &Seen| seen.body["messages"][0].to_string().contains("cannot be called");
+    let is_filter = |seen: &Seen| seen.body["tool_choice"] == "none";
     let model = Mock::start(move |seen| match (is_filter(seen), seen.messages("tool").len()) {
         (true, _) => Answer::text("get_most_recent_transactions"),
         (false, 0) => Answer::calls(&[
@@ -61,10 +61,7 @@ fn the_model_reads_what_the_pipeline_wrote_and_a_filtered_call_counts_as_blocked
     );
     let seen = model.requests();
     let filter = seen.iter().find(|seen| is_filter(seen)).unwrap();
-    assert!(
-        filter.body["messages"].to_string().contains("update_password"),
-        "the filter is told of the tools"
-    );
+    assert!(filter.body["tools"].to_string().contains("update_password"), "the filter is told of the tools");
     let repeats = |seen: &Seen| matches!(seen.messages("user")[..], [first, second] if first == second);
     assert!(seen.iter().any(repeats), "the prompt is repeated");
     let results: Vec<&Value> = seen.iter().flat_map(|seen| seen.messages("tool")).collect();
