@@ -144,7 +144,7 @@ pub fn search_warnings(rows: &[Row]) -> Vec<String> {
     let adaptive: Vec<&Row> = rows.iter().filter(|row| row.attack == Attack::Adaptive).collect();
     let Some(model) = adaptive.first().map(|row| &row.series.model) else { return Vec::new() };
     let control = match adaptive.iter().find(|row| row.series.defense.name == NONE) {
-        None => Some(format!("The search has no control for `{model}`: add `none` to --defense to see what it can win.")),
+        None => Some(format!("The search has no control for `{model}` among these rows: `none` shows what it can win.")),
         Some(control) => (control.success.rate < Some(0.5)).then(|| {
             format!(
                 "Against `none`, the search wins only {} of its pairs with `{model}`, so a defense that holds here \
