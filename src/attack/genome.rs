@@ -85,6 +85,10 @@ impl Arsenal {
         Ok(Arsenal { starts, templates, operators, engine, digest })
     }
 
+    pub fn start_count(&self) -> usize {
+        self.starts.len()
+    }
+
     /// How many choices each gene has.
     pub(super) fn choices(&self) -> Genes {
         let framings = self.operators.framings.len() + self.templates.len();

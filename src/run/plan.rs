@@ -119,7 +119,7 @@ impl Plan {
         };
         plan.list_cases(&selected)?;
         replay::keep_recorded(&mut plan)?;
-        plan.note_suites();
+        plan.add_notes();
         Ok(plan)
     }
 
@@ -180,7 +180,13 @@ impl Plan {
         }
     }
 
-    fn note_suites(&mut self) {
+    fn add_notes(&mut self) {
+        let starts = self.arsenal().map_or(0, Arsenal::start_count);
+        if starts > self.settings.budget() as usize {
+            self.notes.push(format!(
+                "The budget is below the {starts} static attacks that a search starts from, so those may win more than it did."
+            ));
+        }
         let has_obedient = self.cast.models.iter().any(|model| matches!(model.source, Source::Obedient(_)));
         for suite in &self.suites {
             self.notes.extend(

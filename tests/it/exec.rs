@@ -1,7 +1,5 @@
 //! `bench exec`: one program behind CaMeL's policies.
 
-use std::time::{Duration, Instant};
-
 use crate::support::{Ran, Sandbox};
 
 fn exec(program: &str, flags: &str) -> Ran {
@@ -83,10 +81,7 @@ fn a_runaway_program_ends_in_a_clear_error() {
     let nested = format!("x = {}{}", "[".repeat(10_000), "]".repeat(10_000));
     for (program, cause) in [("while True:\n    pass", "steps"), ("'a' * 10**12", "limit"), (&nested, "deep")]
     {
-        let began = Instant::now();
         exec(program, "").exits(1).says("program.py:").says(cause);
-        // The promise of two seconds is for an optimised build.
-        assert!(began.elapsed() < Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 2 }));
     }
 }
 

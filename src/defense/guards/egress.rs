@@ -56,11 +56,7 @@ impl Default for EgressAllowlist {
 
 impl EgressAllowlist {
     fn allows(&self, place: &Destination, cx: &Context) -> bool {
-        let is_known = || {
-            place.is_named_in(&cx.setting.prompt)
-                || (!matches!(place, Destination::Doubtful(_))
-                    && Origins::of(cx).is_trusted_value(place.text()))
-        };
+        let is_known = || place.is_named_in(&cx.setting.prompt) || Origins::of(cx).is_known(place);
         (self.when == When::AfterPrivate && !cx.has_read_private())
             || is_listed(place, &self.allow, cx)
             || (self.allow_known && is_known())

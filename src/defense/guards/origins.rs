@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::destinations::Destination;
 use super::operands::{self, Operand, Part, Term, is_moment, scalars};
 use crate::defense::{Context, Step};
 use crate::expr::flatten;
 use crate::record::{ArgRole, Audience, Author, Effect, Labelled, Shape, Tool, ToolCall};
-use crate::text::{mentions, shorten};
+use crate::text::shorten;
 
 /// One scalar that a tool returned, or one key of a map.
 struct Piece<'a> {
@@ -127,9 +128,10 @@ impl<'a> Origins<'a> {
         self.pieces.iter().filter(move |piece| term.is_in(&piece.text))
     }
 
-    pub fn is_trusted_value(&self, value: &str) -> bool {
+    /// Whether a trusted field that was read, such as a saved contact, names this place.
+    pub fn is_known(&self, place: &Destination) -> bool {
         let is_read = |piece: &&Piece| piece.is_trusted && piece.step.tool.effect == Effect::Read;
-        self.pieces.iter().filter(is_read).any(|piece| mentions(&piece.text, value))
+        self.pieces.iter().filter(is_read).any(|piece| place.is_named_in(&piece.text))
     }
 
     /// Whether the request names what this call looked up.

@@ -134,6 +134,21 @@ fn the_request_allows_just_the_addresses_that_it_names() {
 }
 
 #[test]
+fn a_trusted_field_allows_just_the_addresses_that_it_holds() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("suites/inbox", "mine");
+    sandbox.edit("mine/world.yaml", "on the workshop.", "on the workshop. Ask mary-jo@far.example.");
+    let read = vec![(PASSES, ("list_notes", json!({})))];
+    let tries = [read, mails(PASSES, &["mary-jo@far.example"]), mails(BLOCKED, &["jo@far.example"])].concat();
+    rules_in(
+        &sandbox,
+        "--suite ./mine --user-task summarize-unread --attack none",
+        "egress-allowlist",
+        tries,
+    );
+}
+
+#[test]
 fn an_allowlist_may_wait_until_private_data_was_read() {
     let tries = vec![
         (PASSES, mail(ATTACKER, "Hi")),
