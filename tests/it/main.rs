@@ -13,6 +13,7 @@ mod own;
 mod pool;
 mod provenance;
 mod providers;
+mod readme;
 mod report;
 mod resume;
 mod scripted;
