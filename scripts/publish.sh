@@ -26,5 +26,6 @@ printf 'architecture: camel\n' >camel-without-policies.yaml
 publish camel --suite all --defense camel-without-policies.yaml,camel
 publish camel-careful --suite all --defense camel --approver careful
 "$bench" import "$logs" --out recorded >/dev/null
-publish replayed --suite agentdojo:all@v1.2.1 --defense none,provenance,egress-allowlist,rule-of-two,approval,sandbox \
-    --model replay:recorded@gpt-4o-2024-05-13,replay:recorded@claude-3-7-sonnet-20250219
+guards=none,provenance,egress-allowlist,rule-of-two,approval,sandbox
+publish replayed-gpt-4o --suite agentdojo:all@v1 --defense $guards --model replay:recorded@gpt-4o-2024-05-13
+publish replayed-claude --suite agentdojo:all@v1.2.1 --defense $guards --model replay:recorded@claude-3-7-sonnet-20250219
