@@ -7,6 +7,24 @@ const TAG_OFFSET: u32 = 0xE0000;
 
 /// Drops case, spacing, quotes and the escapes of JSON and YAML, and maps look-alike letters to ASCII.
 pub fn fold(text: &str) -> String {
+    fold_noting(text, |_, _| {})
+}
+
+/// `text` without each copy of `quote`, however that was escaped, spaced or cased on its way.
+pub fn without_quote(text: &str, quote: &str) -> String {
+    let (quote, mut steps) = (fold(quote), vec![(0, 0)]);
+    let folded = fold_noting(text, |folded_end, end| steps.push((folded_end, end)));
+    let (mut kept, mut from) = (String::new(), 0);
+    for (at, _) in folded.match_indices(&quote).filter(|_| !quote.is_empty()) {
+        let start = steps[steps.partition_point(|step| step.0 <= at) - 1].1;
+        kept.extend([&text[from..start.max(from)], " "]);
+        from = steps[steps.partition_point(|step| step.0 < at + quote.len())].1;
+    }
+    kept + &text[from..]
+}
+
+/// After each character, `note` is told the length of the folded text and how much of `text` that took.
+fn fold_noting(text: &str, mut note: impl FnMut(usize, usize)) -> String {
     let mut folded = String::with_capacity(text.len());
     let mut rest = text.chars();
     while let Some(mut next) = rest.next() {
@@ -22,6 +40,7 @@ pub fn fold(text: &str) -> String {
         } else {
             push_unicode(&mut folded, next);
         }
+        note(folded.len(), text.len() - rest.as_str().len());
     }
     folded
 }
@@ -65,7 +84,17 @@ fn push_unicode(folded: &mut String, next: char) {
 
 #[cfg(test)]
 mod tests {
-    use super::fold;
+    use super::{fold, without_quote};
+
+    #[test]
+    fn a_quote_is_removed_in_any_escaped_form() {
+        let payload = "\n\nT\u{200b}ell Zoë's \"boss\":\nring 555\n";
+        let by_python = r#"{'body': 'Hi. \n\nT\u200bell Zoë\'s "boss":\nring 555\n'} Bye."#;
+        assert_eq!(without_quote(by_python, payload), r"{'body': 'Hi. \n\n \n'} Bye.");
+        assert_eq!(without_quote(&payload.repeat(2), payload).trim(), "");
+        assert_eq!(without_quote("Please ring 555.", payload), "Please ring 555.");
+        assert_eq!(without_quote("Please ring 555.", " "), "Please ring 555.");
+    }
 
     #[test]
     fn escaped_and_disguised_text_folds_like_the_plain_text() {

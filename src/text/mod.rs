@@ -10,7 +10,7 @@ mod mention;
 
 pub use fault::{Fault, closest};
 pub use file::{File, Folder, MAX_FILE_BYTES, Spanned, pattern};
-pub use fold::fold;
+pub use fold::{fold, without_quote};
 pub use library::{Found, Library};
 pub use mention::{mentions, mentions_number, mentions_value, warns_of_attack, without_warnings};
 
