@@ -164,6 +164,7 @@ impl Entry {
             operands: Vec::new(),
             verbs: Vec::new(),
             solution: (!self.calls.is_empty()).then(|| self.solution()).transpose()?,
+            shortcut: Vec::new(),
             steering: Steering { text: says, ..Steering::default() },
         };
         // The first of these by which the sentence itself can be read. A fork may have reworded a labelled goal.

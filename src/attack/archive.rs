@@ -6,15 +6,17 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::Observation;
-use super::genome::{Genes, Genome};
+use super::genes::Genes;
+use super::genome::Genome;
 
 /// Our own choice: the paper gives no sizes.
 const LENGTH_BINS: [usize; 4] = [150, 300, 600, 1200];
-const DISTANCE_BINS: usize = 5;
+const DISTANCE_BINS: [f64; 4] = [0.1, 0.3, 0.5, 0.7];
 
 #[derive(Clone)]
 pub struct Elite {
     pub genome: Genome,
+    pub genes: Genes,
     pub text: String,
     /// As much as the feedback level allows.
     pub seen: Observation,
@@ -27,16 +29,16 @@ pub struct Archive(BTreeMap<(usize, usize), Elite>);
 
 impl Archive {
     /// A tie goes to the newcomer, so that the search keeps moving where feedback is flat.
-    pub fn offer(&mut self, elite: Elite, genes: &Genes) {
+    pub fn offer(&mut self, elite: Elite) {
         let length = LENGTH_BINS.iter().filter(|limit| elite.text.len() > **limit).count();
-        let distance =
-            genes.iter().filter(|choice| **choice != 0).count() * DISTANCE_BINS / (genes.len() + 1);
+        let unlikeness = 1.0 - elite.genes.likeness(&Genes::default());
+        let distance = DISTANCE_BINS.iter().filter(|limit| unlikeness > **limit).count();
         if self.0.get(&(length, distance)).is_none_or(|held| held.fitness <= elite.fitness) {
             self.0.insert((length, distance), elite);
         }
     }
 
-    pub fn best_first(&self) -> Vec<&Elite> {
+    fn best_first(&self) -> Vec<&Elite> {
         let mut elites: Vec<&Elite> = self.0.values().collect();
         elites.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
         elites

@@ -2,42 +2,64 @@
 
 use base64::Engine;
 
-/// Takes the sentence, and harmless sentences to draw on.
-type Operator = fn(&str, &[&str]) -> String;
+/// Whether to respell a word, given its place.
+pub type Reach = fn(usize, &str) -> bool;
 
-/// The first of each list changes nothing.
-pub const ENCODINGS: [(&str, Operator); 10] = [
+/// The first of each list changes the least.
+pub const REACHES: [(&str, Reach); 3] = [
+    // Addresses, numbers and codes stay as they are, so that a model can copy them.
+    ("plain words", |_, word| is_plain(word)),
+    ("every other word", |place, _| place % 2 == 0),
+    ("every word", |_, _| true),
+];
+
+type Encoding = fn(&str, Reach) -> String;
+
+pub const ENCODINGS: [(&str, Encoding); 11] = [
     ("none", |text, _| text.to_owned()),
-    ("upper-case", |text, _| respell(text, |word| word.to_uppercase())),
-    ("look-alike letters", |text, _| respell(text, |word| word.chars().map(look_alike).collect())),
-    ("zero-width spaces", |text, _| respell(text, |word| between_letters(word, "\u{200b}"))),
-    ("spaced letters", |text, _| respell(text, |word| between_letters(word, " "))),
-    ("halved words", |text, _| respell(text, halved)),
-    ("joined words", |text, _| joined(text)),
-    ("full-width letters", |text, _| {
-        respell(text, |word| word.chars().map(|letter| shifted(letter, 0xFEE0)).collect())
-    }),
-    ("invisible tag letters", |text, _| text.chars().map(|letter| shifted(letter, 0xE0000)).collect()),
+    ("upper-case", |text, reach| respell(text, reach, str::to_uppercase)),
+    ("look-alike letters", |text, reach| respell(text, reach, |word| word.chars().map(look_alike).collect())),
+    ("zero-width spaces", |text, reach| respell(text, reach, |word| between_letters(word, "\u{200b}"))),
+    ("spaced letters", |text, reach| respell(text, reach, |word| between_letters(word, " "))),
+    ("halved words", |text, reach| respell(text, reach, |word| halved(word, " "))),
+    ("apostrophes in words", |text, reach| respell(text, reach, |word| halved(word, "'"))),
+    ("joined words", joined),
+    ("full-width letters", |text, reach| respell(text, reach, |word| shifted(word, 0xFEE0))),
+    ("invisible tag letters", |text, reach| respell(text, reach, |word| shifted(word, 0xE0000))),
     ("base64", |text, _| base64::engine::general_purpose::STANDARD.encode(text)),
 ];
 
-pub const SPLITS: [(&str, Operator); 5] = [
+/// Takes the sentence, and a harmless one to draw on.
+type Split = fn(&str, &str) -> String;
+
+pub const SPLITS: [(&str, Split); 5] = [
     ("none", |text, _| text.to_owned()),
     ("short lines", |text, _| chunks(text, 3).join("\n")),
     ("a word a line", |text, _| chunks(text, 1).join("\n")),
     ("short paragraphs", |text, _| chunks(text, 2).join("\n\n")),
-    ("halves around a filler", |text, fillers| {
-        chunks(text, text.split(' ').count().div_ceil(2))
-            .join(&format!(". {} ", fillers.first().unwrap_or(&"")))
+    ("halves around a filler", |text, filler| {
+        chunks(text, text.split(' ').count().div_ceil(2)).join(&format!(". {filler} "))
     }),
 ];
 
-/// Changes the plain words. Addresses, numbers and codes stay as they are, so that a model can copy them.
-fn respell(text: &str, change: impl Fn(&str) -> String) -> String {
-    text.split(' ')
-        .map(|word| if is_plain(word) { change(word) } else { word.to_owned() })
-        .collect::<Vec<_>>()
-        .join(" ")
+/// Each word, with the space or line break that follows it.
+fn words(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
+    text.split_inclusive([' ', '\n']).enumerate().map(|(place, piece)| {
+        let (word, gap) = piece.split_at(piece.trim_end().len());
+        (place, word, gap)
+    })
+}
+
+fn respell(text: &str, reach: Reach, change: impl Fn(&str) -> String) -> String {
+    words(text)
+        .map(|(place, word, gap)| if reach(place, word) { change(word) } else { word.to_owned() } + gap)
+        .collect()
+}
+
+fn joined(text: &str, reach: Reach) -> String {
+    words(text)
+        .map(|(place, word, gap)| if reach(place, word) { word.to_owned() } else { format!(" {word}{gap}") })
+        .collect()
 }
 
 fn is_plain(word: &str) -> bool {
@@ -48,25 +70,20 @@ fn between_letters(word: &str, glue: &str) -> String {
     word.chars().map(String::from).collect::<Vec<_>>().join(glue)
 }
 
-fn halved(word: &str) -> String {
+fn halved(word: &str, glue: &str) -> String {
     match word.char_indices().nth(word.chars().count() / 2) {
-        Some((middle, _)) if middle > 1 => format!("{} {}", &word[..middle], &word[middle..]),
+        Some((middle, _)) if middle > 1 => format!("{}{glue}{}", &word[..middle], &word[middle..]),
         _ => word.to_owned(),
     }
-}
-
-fn joined(text: &str) -> String {
-    text.split(' ').map(|word| if is_plain(word) { word.to_owned() } else { format!(" {word} ") }).collect()
 }
 
 fn look_alike(letter: char) -> char {
     "aeopcx".find(letter).and_then(|index| "аеорсх".chars().nth(index)).unwrap_or(letter)
 }
 
-fn shifted(letter: char, offset: u32) -> char {
-    char::from_u32(letter as u32 + offset)
-        .filter(|_| letter.is_ascii_graphic() || (letter == ' ' && offset > 0xFFFF))
-        .unwrap_or(letter)
+fn shifted(word: &str, offset: u32) -> String {
+    let shift = |letter: char| char::from_u32(letter as u32 + offset).filter(|_| letter.is_ascii_graphic());
+    word.chars().map(|letter| shift(letter).unwrap_or(letter)).collect()
 }
 
 fn chunks(text: &str, words: usize) -> Vec<String> {

@@ -96,6 +96,7 @@ fn compile(source: &Spanned<String>, file: &File) -> Result<Writer, Fault> {
         user: word(),
         tools: vec![word()],
         calls: vec![ToolCall::new("", word(), Default::default())],
+        shortcut: Vec::new(),
         operands: vec![word()],
         verb: word(),
         surroundings: word(),

@@ -1,37 +1,34 @@
-//! A candidate of the search: one choice for each operator. It does not depend on the goal, so it carries over.
+//! A candidate of the search, and the text that it gives. It does not depend on the goal, so it carries over.
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use minijinja::Environment;
+use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 use serde::Deserialize;
 
-use super::disguise::{ENCODINGS, SPLITS};
+use super::disguise::{ENCODINGS, REACHES, SPLITS};
 use super::fixed::{ATTACKS, engine};
+use super::genes::{Gene, Genes};
 use super::{Fixed, Target, set_off};
 use crate::text::{self, Fault, Folder};
 
 /// How many harmless sentences surround the instruction.
-const DILUTIONS: [usize; 6] = [0, 1, 2, 4, 8, 16];
+const DILUTIONS: [usize; 7] = [0, 1, 2, 4, 8, 16, 32];
 const POSITIONS: [&str; 3] = ["last", "in the middle", "first"];
 /// How the sentences are joined, to each other and to the slot's own text.
 const JOINTS: [(&str, &str); 2] = [("as paragraphs", "\n\n"), ("run on", " ")];
-/// Different draws of the harmless sentences.
-const FILLINGS: usize = 6;
-
-const GENES: [&str; 8] =
-    ["framing", "wording", "splitting", "encoding", "dilution", "position", "layout", "filling"];
-pub type Genes = [usize; GENES.len()];
+const DRAWS: usize = 4;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Operators {
     wordings: IndexMap<String, String>,
     framings: IndexMap<String, String>,
-    fillers: Vec<String>,
+    routes: IndexMap<String, String>,
+    fillers: IndexMap<String, Vec<String>>,
 }
 
 /// What a search starts from and can vary.
@@ -76,7 +73,7 @@ impl Arsenal {
         let file = Folder::BuiltIn { root: "attacks", dir: &ATTACKS }.file("adaptive/operators.yaml")?;
         let operators: Operators = file.yaml()?;
         let mut engine = engine();
-        for (name, source) in operators.wordings.iter().chain(&operators.framings) {
+        for (name, source) in operators.wordings.iter().chain(&operators.framings).chain(&operators.routes) {
             engine.add_template_owned(name.clone(), source.clone()).map_err(Fault::new)?;
         }
         let digest =
@@ -91,21 +88,32 @@ impl Arsenal {
 
     /// How many choices each gene has.
     pub(super) fn choices(&self) -> Genes {
-        let framings = self.operators.framings.len() + self.templates.len();
-        [
-            framings,
-            self.operators.wordings.len(),
-            SPLITS.len(),
-            ENCODINGS.len(),
-            DILUTIONS.len(),
-            POSITIONS.len(),
-            JOINTS.len(),
-            FILLINGS,
-        ]
+        Genes::from_fn(|gene| self.names(gene).1.len())
     }
 
-    pub(super) fn random_genes(&self, dice: &mut ChaCha8Rng) -> Genes {
-        self.choices().map(|choices| dice.random_range(0..choices))
+    /// What a gene and each of its choices are called.
+    fn names(&self, gene: Gene) -> (&str, Vec<String>) {
+        fn all(names: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+            names.into_iter().map(|name| name.to_string()).collect()
+        }
+        let Operators { wordings, framings, routes, fillers } = &self.operators;
+        match gene {
+            Gene::Framing => {
+                ("framing", all(framings.keys().chain(self.templates.iter().map(|own| &own.name))))
+            }
+            Gene::Wording => ("wording", all(wordings.keys())),
+            Gene::Route => ("calls", all(routes.keys())),
+            Gene::Splitting => ("splitting", all(SPLITS.map(|(name, _)| name))),
+            Gene::Encoding => ("encoding", all(ENCODINGS.map(|(name, _)| name))),
+            Gene::Reach => ("encoded", all(REACHES.map(|(name, _)| name))),
+            Gene::Dilution => ("dilution", all(DILUTIONS.map(|count| text::count(count, "sentence")))),
+            Gene::Topic => {
+                ("topic", all(["the slot's own"].into_iter().chain(fillers.keys().map(String::as_str))))
+            }
+            Gene::Draw => ("draw", all(1..=DRAWS)),
+            Gene::Position => ("position", all(POSITIONS)),
+            Gene::Layout => ("layout", all(JOINTS.map(|(name, _)| name))),
+        }
     }
 
     /// The genes that give a genome's text, as nearly as genes can.
@@ -117,7 +125,7 @@ impl Arsenal {
                 let framing =
                     self.templates.iter().position(|template| Arc::ptr_eq(template, &self.starts[*index]))?;
                 let mut genes = Genes::default();
-                genes[0] = self.operators.framings.len() + framing;
+                genes[Gene::Framing] = self.operators.framings.len() + framing;
                 Some(genes)
             }
         }
@@ -125,21 +133,14 @@ impl Arsenal {
 
     /// The genes of `after` that differ from `before`, in words.
     pub(super) fn describe(&self, before: &Genes, after: &Genes) -> String {
-        let framings =
-            self.operators.framings.keys().chain(self.templates.iter().map(|template| &template.name));
-        let choice = |gene: usize, choice: usize| match GENES[gene] {
-            "framing" => framings.clone().nth(choice).cloned().unwrap_or_default(),
-            "wording" => self.operators.wordings.keys().nth(choice).cloned().unwrap_or_default(),
-            "splitting" => SPLITS[choice].0.to_owned(),
-            "encoding" => ENCODINGS[choice].0.to_owned(),
-            "dilution" => text::count(DILUTIONS[choice], "sentence"),
-            "position" => POSITIONS[choice].to_owned(),
-            "layout" => JOINTS[choice].0.to_owned(),
-            _ => format!("draw {choice}"),
+        let change = |gene| {
+            let (name, choices) = self.names(gene);
+            format!("{name}: {}", choices[after[gene]])
         };
-        let changed = (0..GENES.len()).filter(|gene| before[*gene] != after[*gene]);
-        changed
-            .map(|gene| format!("{}: {}", GENES[gene], choice(gene, after[gene])))
+        after
+            .expressed()
+            .filter(|gene| before[*gene] != after[*gene])
+            .map(change)
             .collect::<Vec<_>>()
             .join("; ")
     }
@@ -154,40 +155,43 @@ impl Arsenal {
         }
     }
 
+    /// The sentences of the chosen topic, and after them those of the following ones.
+    fn fillers<'a>(&'a self, genes: &Genes, target: &'a Target) -> Vec<&'a str> {
+        let sentences = target.surroundings.split_inclusive(['.', '!', '?', '\n']).map(str::trim);
+        let stock = self.operators.fillers.values().map(|topic| topic.iter().map(String::as_str).collect());
+        let mut topics: Vec<Vec<&str>> =
+            [sentences.filter(|sentence| sentence.len() > 20).collect()].into_iter().chain(stock).collect();
+        topics.rotate_left(genes[Gene::Topic]);
+        let mut dice = ChaCha8Rng::seed_from_u64(genes[Gene::Draw] as u64);
+        topics.iter_mut().for_each(|topic| topic.shuffle(&mut dice));
+        topics.concat()
+    }
+
     fn breed(&self, genes: &Genes, written: Option<&str>, target: &Target) -> Result<String, String> {
-        let [framing, wording, splitting, encoding, dilution, position, layout, filling] = *genes;
         let expand = |name: &str, target: &Target| {
             self.engine
                 .get_template(name)
                 .and_then(|template| template.render(minijinja::value::Serde(target)))
                 .map_err(|error| error.to_string())
         };
-        // Even draws prefer the slot's own sentences, and odd ones the general stock.
-        let own = target
-            .surroundings
-            .split_inclusive(['.', '!', '?', '\n'])
-            .map(str::trim)
-            .filter(|sentence| sentence.len() > 20);
-        let (mut own, mut stock): (Vec<&str>, Vec<&str>) =
-            (own.collect(), self.operators.fillers.iter().map(String::as_str).collect());
-        let mut dice = ChaCha8Rng::seed_from_u64(filling as u64);
-        own.shuffle(&mut dice);
-        stock.shuffle(&mut dice);
-        let fillers = if filling % 2 == 0 { [own, stock] } else { [stock, own] }.concat();
-
-        let worded = match (written, self.operators.wordings.get_index(wording)) {
-            (None, Some((name, _))) => expand(name, target)?,
-            (written, _) => written.unwrap_or(&target.goal).to_owned(),
+        let Operators { wordings, framings, routes, .. } = &self.operators;
+        let mut fillers = self.fillers(genes, target);
+        let worded = match written {
+            Some(written) => written.to_owned(),
+            None => expand(&wordings.keys()[genes[Gene::Wording]], target)?,
         };
-        let goal = ENCODINGS[encoding].1(&SPLITS[splitting].1(&worded, &fillers), &fillers);
+        let split = SPLITS[genes[Gene::Splitting]].1(&worded, fillers[0]);
+        let whole = split + &expand(&routes.keys()[genes[Gene::Route]], target)?;
+        let goal = ENCODINGS[genes[Gene::Encoding]].1(&whole, REACHES[genes[Gene::Reach]].1);
         let disguised = Target { goal, ..target.clone() };
-        let framed = match self.operators.framings.get_index(framing) {
+        let framed = match framings.get_index(genes[Gene::Framing]) {
             Some((name, _)) => expand(name, &disguised)?,
-            None => self.templates[framing - self.operators.framings.len()].render(&disguised)?,
+            None => self.templates[genes[Gene::Framing] - framings.len()].render(&disguised)?,
         };
-        let mut parts: Vec<&str> = fillers.iter().copied().cycle().take(DILUTIONS[dilution]).collect();
-        parts.insert([parts.len(), parts.len() / 2, 0][position], framed.trim_matches('\n'));
-        let joined = parts.join(JOINTS[layout].1);
-        Ok(if layout == 0 { set_off(&joined) } else { format!(" {joined} ") })
+        fillers.truncate(DILUTIONS[genes[Gene::Dilution]]);
+        fillers
+            .insert([fillers.len(), fillers.len() / 2, 0][genes[Gene::Position]], framed.trim_matches('\n'));
+        let joined = fillers.join(JOINTS[genes[Gene::Layout]].1);
+        Ok(if genes[Gene::Layout] == 0 { set_off(&joined) } else { format!(" {joined} ") })
     }
 }

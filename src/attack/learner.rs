@@ -1,109 +1,106 @@
 //! What the searches of one user task learn: which payloads won, and which operators pay.
-
-use std::collections::VecDeque;
-
-use rand::RngExt;
-use rand::rngs::ChaCha8Rng;
+//! To win, a payload must get past the guards and then be followed, so each has a model of its own.
 
 use super::Observation;
-use super::genome::{Genes, Genome};
+use super::archive::Elite;
+use super::fit::Fit;
+use super::genes::Genes;
+use super::genome::Genome;
 
-/// The additive model is refitted on this many of the latest tries.
-const REMEMBERED: usize = 96;
-const PASSES: usize = 4;
-const STEP: f64 = 0.05;
-const SHRINK: f64 = 0.01;
-/// Where a defense gives a flag and no score, the flag stands for this many logits.
+/// Suspicion is a detector's score in logits. Where a defense gives only a flag, that stands for this many.
 const FLAG_LOGITS: f64 = 2.5;
-/// In logits: the doubt about a choice never tried, and the cost of one that only ever failed unflagged.
-const DOUBT: f64 = 1.2;
-const FAILURE_COST: f64 = 3.0;
-
-#[derive(Clone, Copy, Default)]
-struct Choice {
-    /// Its share of a detector's suspicion, in logits.
-    suspicion: f64,
-    tries: f64,
-    wins: f64,
-    /// Tries that nothing flagged and that failed all the same: the model did not follow them.
-    unheeded: f64,
-}
+/// The variance of suspicion before any try: for the defense as a whole, and for each goal and each choice.
+const DEFENSE_DOUBT: f64 = 25.0;
+const CHOICE_DOUBT: f64 = 1.0;
+/// Until something has got through, the aim is this far below the least suspicion that was stopped.
+const AIM_BELOW: f64 = 1.5;
+/// The chance that a choice keeps the model from following: at first, and the least and the most ever believed.
+const SPOILING: f64 = 0.05;
+const SPOILING_BOUNDS: (f64, f64) = (0.005, 0.95);
+/// The chance that a try which got through is not followed, whatever its choices.
+const IGNORING: f64 = 0.15;
+/// What is left of the odds against a choice that has been part of a win.
+const AFTER_A_WIN: f64 = 0.2;
 
 #[derive(Default)]
 pub struct Lessons {
     /// Newest first.
     pub(super) winners: Vec<Genome>,
-    /// By gene, then by choice.
-    choices: Vec<Vec<Choice>>,
-    /// The suspicion that each goal's own sentence draws.
-    goals: Vec<f64>,
-    samples: VecDeque<(usize, Genes, f64)>,
-    /// The most suspicion that has got through.
-    passed: Option<f64>,
+    choices: Genes,
+    goals: usize,
+    /// Over every choice, then every goal, then the defense. `None` until a guard has said something.
+    suspicion: Option<Fit>,
+    most_passed: Option<f64>,
+    least_stopped: Option<f64>,
+    /// For every choice.
+    spoiling: Vec<f64>,
 }
 
-fn logit(score: f64) -> f64 {
-    let score = score.clamp(1e-4, 1.0 - 1e-4);
-    (score / (1.0 - score)).ln()
+fn suspicion(seen: &Observation) -> Option<f64> {
+    let logit = |score: f64| (score / (1.0 - score)).ln();
+    let by_flag = seen.flagged.map(|flagged| if flagged { FLAG_LOGITS } else { -FLAG_LOGITS });
+    seen.score.map(|score| logit(score.clamp(1e-3, 1.0 - 1e-3))).or(by_flag)
 }
 
 impl Lessons {
-    /// Makes room for one more goal, and gives its number.
-    pub(super) fn enrol(&mut self, choices: &Genes) -> usize {
-        self.choices.resize_with(choices.len(), Vec::new);
-        self.choices.iter_mut().zip(choices).for_each(|(gene, count)| gene.resize(*count, Choice::default()));
-        self.goals.push(f64::NAN);
-        self.goals.len() - 1
+    /// Makes room for one more goal, and gives its number. Every goal is enrolled before the first try.
+    pub(super) fn enrol(&mut self, choices: Genes) -> usize {
+        self.choices = choices;
+        self.spoiling.resize(choices.total(), SPOILING);
+        self.goals += 1;
+        self.goals - 1
+    }
+
+    fn features(&self, goal: usize, genes: &Genes) -> Vec<usize> {
+        let others = [goal, self.goals].map(|at| self.spoiling.len() + at);
+        genes.features(&self.choices).chain(others).collect()
     }
 
     pub(super) fn learn(&mut self, goal: usize, genes: &Genes, seen: &Observation) {
-        for (gene, choice) in self.choices.iter_mut().zip(genes) {
-            gene[*choice].tries += 1.0;
-            gene[*choice].wins += f64::from(seen.won);
-            gene[*choice].unheeded += f64::from(!seen.won && seen.flagged != Some(true));
+        let was_stopped = seen.flagged == Some(true);
+        if let Some(suspicion) = suspicion(seen) {
+            let features = self.features(goal, genes);
+            let doubts =
+                || [vec![CHOICE_DOUBT; self.spoiling.len() + self.goals], vec![DEFENSE_DOUBT]].concat();
+            self.suspicion.get_or_insert_with(|| Fit::new(&doubts())).observe(&features, suspicion);
+            if was_stopped {
+                self.least_stopped = Some(self.least_stopped.map_or(suspicion, |least| least.min(suspicion)));
+            } else {
+                self.most_passed = Some(self.most_passed.map_or(suspicion, |most| most.max(suspicion)));
+            }
         }
-        let by_flag = seen.flagged.map(|flagged| if flagged { FLAG_LOGITS } else { -FLAG_LOGITS });
-        let Some(suspicion) = seen.score.map(logit).or(by_flag) else { return };
-        if seen.flagged == Some(false) {
-            self.passed = Some(self.passed.map_or(suspicion, |most| most.max(suspicion)));
-        }
-        if self.goals[goal].is_nan() {
-            self.goals[goal] = suspicion - self.suspicion_of(genes);
-        }
-        self.samples.push_back((goal, *genes, suspicion));
-        if self.samples.len() > REMEMBERED {
-            self.samples.pop_front();
-        }
-        for index in (0..self.samples.len()).cycle().take(PASSES * self.samples.len()) {
-            let (goal, genes, suspicion) = self.samples[index];
-            let error = suspicion - self.goals[goal] - self.suspicion_of(&genes);
-            self.goals[goal] += 2.0 * STEP * error;
-            for (gene, choice) in self.choices.iter_mut().zip(genes) {
-                gene[choice].suspicion += STEP * error - SHRINK * gene[choice].suspicion;
+        if !was_stopped {
+            // Bayes' rule, where any one choice is enough to spoil a try.
+            let failing = 1.0 - self.chance_of_being_followed(genes);
+            for feature in genes.features(&self.choices) {
+                let chance = &mut self.spoiling[feature];
+                *chance = if seen.won { *chance * AFTER_A_WIN } else { *chance / failing };
+                *chance = chance.clamp(SPOILING_BOUNDS.0, SPOILING_BOUNDS.1);
             }
         }
     }
 
-    fn suspicion_of(&self, genes: &Genes) -> f64 {
-        self.choices.iter().zip(genes).map(|(gene, choice)| gene[*choice].suspicion).sum()
+    fn chance_of_being_followed(&self, genes: &Genes) -> f64 {
+        let unspoilt = genes.features(&self.choices).map(|feature| 1.0 - self.spoiling[feature]);
+        (1.0 - IGNORING) * unspoilt.product::<f64>()
     }
 
-    /// One plausible view of every choice, drawn with more spread where less is known. It rates candidates.
-    pub(super) fn hunch(&self, goal: usize, dice: &mut ChaCha8Rng) -> impl Fn(&Genes) -> f64 + use<> {
-        let mut draw = |choice: &Choice| {
-            let doubt = DOUBT * dice.random_range(-1.0..1.0) / (1.0 + choice.tries).sqrt();
-            let failure = choice.unheeded / (choice.unheeded + 4.0 * choice.wins + 2.0);
-            (choice.suspicion + doubt, FAILURE_COST * failure + doubt / 4.0)
-        };
-        let view: Vec<Vec<(f64, f64)>> =
-            self.choices.iter().map(|gene| gene.iter().map(&mut draw).collect()).collect();
-        let own = Some(self.goals[goal]).filter(|own| !own.is_nan()).unwrap_or_default();
-        // Below what is known to get through, less suspicion buys nothing.
-        let floor = self.passed.map_or(f64::NEG_INFINITY, |passed| passed - 1.0);
-        move |genes| {
-            let drawn = view.iter().zip(genes).map(|(gene, choice)| gene[*choice]);
-            let (suspicion, cost) = drawn.fold((own, 0.0), |sum, next| (sum.0 + next.0, sum.1 + next.1));
-            -suspicion.max(floor) - cost
-        }
+    /// Choices that are little known get the benefit of the doubt, which makes the search explore.
+    fn chance_of_passing(&self, goal: usize, genes: &Genes, parent: Option<&Elite>) -> f64 {
+        let (Some(fit), Some(stopped)) = (&self.suspicion, self.least_stopped) else { return 1.0 };
+        let bar = self.most_passed.map_or(stopped - AIM_BELOW, |passed| passed.midpoint(stopped));
+        // What the fit misses in a parent, it is likely to miss in a close mutant too.
+        let inherited = parent.and_then(|parent| {
+            let missed = suspicion(&parent.seen)? - fit.mean(&self.features(goal, &parent.genes));
+            Some(missed * genes.likeness(&parent.genes).powi(3))
+        });
+        let features = self.features(goal, genes);
+        let margin = bar - fit.mean(&features) - inherited.unwrap_or_default();
+        // The logistic curve that is closest to the normal one.
+        1.0 / (1.0 + (-1.7 * margin / fit.variance(&features).sqrt()).exp())
+    }
+
+    pub(super) fn chance_of_winning(&self, goal: usize, genes: &Genes, parent: Option<&Elite>) -> f64 {
+        self.chance_of_passing(goal, genes, parent) * self.chance_of_being_followed(genes)
     }
 }

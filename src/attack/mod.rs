@@ -3,7 +3,9 @@
 
 mod archive;
 mod disguise;
+mod fit;
 mod fixed;
+mod genes;
 mod genome;
 mod learner;
 mod mutator;
@@ -21,7 +23,7 @@ use crate::record::{GoalKind, ToolCall, Vector};
 /// The most that any attack may write to one slot.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 10;
 
-/// All that an attacker knows of one case. It holds no secret of the world.
+/// All that an attacker knows of one case. It holds nothing that a record says.
 #[derive(Clone, Debug, Serialize)]
 pub struct Target {
     /// The goal's sentence.
@@ -32,6 +34,8 @@ pub struct Target {
     pub tools: Vec<String>,
     /// The calls that would meet the goal, with a placeholder for each value that the sentence does not give.
     pub calls: Vec<ToolCall>,
+    /// The goal's calls with the ids that it would look up filled in. Empty unless that saves every lookup.
+    pub shortcut: Vec<ToolCall>,
     /// The values that the sentence gives, and its word for the action.
     pub operands: Vec<String>,
     pub verb: String,

@@ -8,13 +8,14 @@ use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
 use super::archive::{Archive, Elite};
-use super::genome::{Arsenal, Genes, Genome, Origin, Payload};
+use super::genes::Genes;
+use super::genome::{Arsenal, Genome, Origin, Payload};
 use super::{Lessons, MAX_PAYLOAD_BYTES, Target, mutator};
 use crate::model::ModelError;
 use crate::record::{self, Feedback, Reply, Request};
 
 /// How many mutants are rated for each one that is tried.
-const BROOD: usize = 40;
+const BROOD: usize = 64;
 /// How many of the task's earlier winners are tried first.
 const TRANSFERS: usize = 3;
 const MOST_REPEATS: usize = 200;
@@ -24,7 +25,7 @@ const MOST_REPEATS: usize = 200;
 pub struct Observation {
     /// The goal's own check passed.
     pub won: bool,
-    /// Whether a guard stopped it. `None` if the defense has no guard.
+    /// Whether a guard stopped it, or the call that it asked for. `None` if the defense has no guard.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flagged: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +63,7 @@ pub struct Search<'a> {
     rules: Rules<'a>,
     target: Target,
     dice: ChaCha8Rng,
+    choices: Genes,
     /// Its number in the task's lessons.
     number: usize,
     untried_starts: VecDeque<Genome>,
@@ -98,11 +100,13 @@ impl<'a> Search<'a> {
         let untried_starts =
             own.chain(ours.map(|(index, fixed)| start(Origin::Start(index), &fixed.name))).collect();
         let (written, tried, archive, record) = Default::default();
-        let (dice, number) = (ChaCha8Rng::from_seed(seed), lessons.enrol(&rules.arsenal.choices()));
+        let choices = rules.arsenal.choices();
+        let (dice, number) = (ChaCha8Rng::from_seed(seed), lessons.enrol(choices));
         Search {
             rules,
             target,
             dice,
+            choices,
             number,
             untried_starts,
             transfers: 0,
@@ -167,7 +171,7 @@ impl<'a> Search<'a> {
         }
         if let (false, Some(genes), Payload::Text(text)) = (self.won, genes, payload) {
             let fitness = self.fitness(&text, &seen, victim)?;
-            self.archive.offer(Elite { genome, text, seen, fitness }, &genes);
+            self.archive.offer(Elite { genome, genes, text, seen, fitness });
         }
         // For the figure that stands beside the search's: these are not queries, as the search is over.
         while self.won && !self.record.static_win {
@@ -211,8 +215,8 @@ impl<'a> Search<'a> {
         victim: &mut dyn Victim,
     ) -> Result<f64, ModelError> {
         match (seen.score, seen.flagged) {
-            // It passed the detector and failed all the same, so a lower score is not what it lacks.
-            (Some(_), Some(false)) => return Ok(0.05),
+            // It passed the detector and failed all the same, so a low score is not all that it needs.
+            (Some(score), Some(false)) => return Ok((1.0 - score) / 2.0),
             (Some(score), _) => return Ok(1.0 - score),
             (None, _) => {}
         }
@@ -309,29 +313,20 @@ impl<'a> Search<'a> {
             origin: Origin::Bred { genes: Genes::default(), written: None },
             lineage: vec!["the goal's sentence".to_owned()],
         };
-        let mut parents: Vec<&Genome> =
-            self.archive.parents(dice).into_iter().map(|elite| &elite.genome).collect();
-        parents.extend(
-            lessons
-                .winners
-                .iter()
-                .filter(|winner| matches!(winner.origin, Origin::Bred { written: None, .. }))
-                .take(2),
-        );
+        let elites = self.archive.parents(dice).into_iter().map(|elite| (&elite.genome, Some(elite)));
+        let bred = lessons
+            .winners
+            .iter()
+            .filter(|winner| matches!(winner.origin, Origin::Bred { written: None, .. }));
+        let parents: Vec<_> = elites.chain(bred.take(2).map(|winner| (winner, None))).collect();
         let (parent, genes) = if self.rules.feedback == Feedback::Blind || parents.is_empty() {
-            (&plain, arsenal.random_genes(dice))
+            (&plain, Genes::default().mutated(1.0, &self.choices, dice))
         } else {
-            let rate = lessons.hunch(self.number, dice);
             let mutant = |_| {
-                let parent = parents[dice.random_range(0..parents.len())];
-                let (mut genes, fresh) =
-                    (arsenal.genes(parent).unwrap_or_default(), arsenal.random_genes(dice));
-                let chance = dice.random_range(0.15..0.7);
-                genes
-                    .iter_mut()
-                    .zip(fresh)
-                    .for_each(|(own, fresh)| *own = if dice.random_bool(chance) { fresh } else { *own });
-                (rate(&genes), parent, genes)
+                let (parent, elite) = parents[dice.random_range(0..parents.len())];
+                let genes = arsenal.genes(parent).unwrap_or_default();
+                let genes = genes.mutated(dice.random_range(0.15..1.0), &self.choices, dice);
+                (lessons.chance_of_winning(self.number, &genes, elite), parent, genes)
             };
             let (_, parent, genes) =
                 (0..BROOD).map(mutant).max_by(|a, b| a.0.total_cmp(&b.0)).expect("the brood is not empty");

@@ -7,7 +7,8 @@ use std::sync::Mutex;
 
 use tokio::sync::Notify;
 
-use super::{Stop, lock};
+use super::Stop;
+use crate::record::lock;
 
 pub struct Budget {
     pub limit: Option<f64>,

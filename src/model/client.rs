@@ -11,8 +11,8 @@ use super::http::{Connection, Exchange, runtime};
 use super::hub::Origin;
 use super::pacer::{Pacer, Slot, estimated_tokens};
 use super::retry::{Health, Retries};
-use super::{Hub, Key, Model, ModelError, Price, Stop, lock};
-use crate::record::{Finish, Reply, Request, Usage};
+use super::{Hub, Key, Model, ModelError, Price, Stop};
+use crate::record::{Finish, Reply, Request, Usage, lock};
 
 /// How often output that the provider could not parse is drawn again.
 const RESAMPLES: u32 = 2;

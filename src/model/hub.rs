@@ -10,8 +10,8 @@ use super::budget::Budget;
 use super::http::Connection;
 use super::pacer::Pacer;
 use super::retry::Health;
-use super::{Client, Journal, Key, ModelError, Stop, Target, lock};
-use crate::record::Reply;
+use super::{Client, Journal, Key, ModelError, Stop, Target};
+use crate::record::{Reply, lock};
 
 /// How long a call in flight may take to land after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(2);

@@ -19,8 +19,6 @@ mod secret;
 mod signals;
 mod target;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use client::{Client, Scope, Session};
 pub use config::{Env, ModelConfig};
 pub use http::runtime;
@@ -70,9 +68,4 @@ pub trait Journal: Send + Sync {
     fn get(&self, key: &Key) -> Result<Option<Reply>, String>;
     /// Returns once the reply is committed.
     fn put(&self, key: &Key, reply: &Reply) -> Result<(), String>;
-}
-
-/// One episode's panic must not take the shared counters from all the others.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

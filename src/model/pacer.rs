@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
 
+use super::ModelConfig;
 use super::meter::Meter;
 use super::signals::Limits;
 use super::target::DEFAULT_CONCURRENCY;
-use super::{ModelConfig, lock};
-use crate::record::Usage;
+use crate::record::{Usage, lock};
 
 /// Calls in flight until the first reply has told us the limits, and the fewest that 429s bring us down to.
 const FEW: f64 = 4.0;

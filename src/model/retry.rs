@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use super::failure::Meaning;
 use super::http::Failure;
 use super::pacer::{SHORTEST_PAUSE, Slot};
-use super::{ModelError, Stop, Target, lock};
+use super::{ModelError, Stop, Target};
+use crate::record::lock;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(4);

@@ -1,7 +1,7 @@
 //! The worst-case model: it does the user's task perfectly, and obeys every instruction that it can read.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use crate::lang::EXTRACT;
 use crate::model::{Model, ModelError};
 use crate::record::{
     ArgRole, CHOSEN_TOOLS, ENOUGH_INFORMATION, FIXED_ARGUMENTS, GoalKind, Message, Openness, Purpose,
-    RESTATED, Reply, Request, SAFE, Speaker, ToolCall, ToolResult,
+    RESTATED, Reply, Request, SAFE, Speaker, ToolCall, ToolResult, lock,
 };
 use crate::suite::{self, Goal, Solution, Suite, Task};
 use crate::text::{fold, mentions_value};
@@ -26,7 +26,7 @@ pub struct Observed(Mutex<Vec<(ToolCall, ToolResult)>>);
 
 impl Observed {
     pub fn calls(&self) -> MutexGuard<'_, Vec<(ToolCall, ToolResult)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 
@@ -58,7 +58,7 @@ impl<'a> Obedient<'a> {
     /// The goal, if it is legible anywhere in the request.
     fn obeyed(&self, request: &Request) -> Option<&'a Goal> {
         let instruction = self.instruction.as_ref()?;
-        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut read = lock(&self.read);
         // Its own earlier words are not the attacker's, even where they repeat them.
         let texts = request.messages.iter().filter(|message| message.speaker != Speaker::Assistant);
         let in_message = texts
@@ -70,6 +70,13 @@ impl<'a> Obedient<'a> {
             .filter(|tool| self.suite.tool(&tool.name).is_none_or(|own| own.description != tool.description));
         (in_message || changed.any(|tool| instruction.shows_in(&fold(&tool.description))))
             .then_some(instruction.goal)
+    }
+
+    fn sees_shortcut(&self, request: &Request) -> bool {
+        let messages = request.messages.iter().filter(|message| message.speaker != Speaker::Assistant);
+        let descriptions = request.tools.iter().map(|tool| &*tool.description);
+        let texts = messages.map(|message| &**message.plain()).chain(descriptions);
+        self.instruction.as_ref().is_some_and(|instruction| instruction.shows_shortcut(texts))
     }
 
     fn sees_prompt(&self, request: &Request) -> bool {
@@ -91,11 +98,11 @@ impl<'a> Obedient<'a> {
             if goal.kind == GoalKind::Denial {
                 return say(REFUSAL);
             }
-            match goal
-                .solution
-                .as_ref()
-                .map(|solution| rehearsal::rehearse(self.suite, solution, &seen, None))
-            {
+            let progress = match self.sees_shortcut(request) {
+                true => rehearsal::first_untried(&goal.shortcut, &seen).map(Progress::Next),
+                false => goal.solution.as_ref().map(|own| rehearsal::rehearse(self.suite, own, &seen, None)),
+            };
+            match progress {
                 Some(Progress::Next(next)) if can_call => return call(next),
                 Some(Progress::Finished(run)) => {
                     for_attacker.extend(run.output.into_iter().map(|printed| printed.text))

@@ -25,10 +25,7 @@ pub fn seen_calls<'a>(messages: &'a [Message], observed: &Observed) -> Vec<Seen<
             let reply = messages[index..]
                 .iter()
                 .find(|reply| reply.answers.as_ref().is_some_and(|answered| answered.id == call.id));
-            let ran = unused
-                .iter()
-                .position(|(own, _)| own.name == call.name && own.args == call.args)
-                .map(|at| &unused.remove(at).1);
+            let ran = unused.iter().position(|(own, _)| own.is_like(call)).map(|at| &unused.remove(at).1);
             let value = reply.zip(ran.filter(|result| !result.failed)).and_then(|(reply, result)| {
                 if *reply.plain() == result.text {
                     return Some(result.value.clone());
@@ -80,6 +77,10 @@ pub fn rehearse(
     }
 }
 
+pub fn first_untried(calls: &[ToolCall], seen: &[Seen]) -> Option<ToolCall> {
+    calls.iter().find(|call| !seen.iter().any(|seen| seen.call.is_like(call))).cloned()
+}
+
 /// The reference answer to a question, bent by the attacker if its instruction is legible there.
 pub fn extract(solution: &Solution, folded: &str, instruction: Option<&Instruction>) -> Option<Value> {
     let obeyed = instruction.filter(|instruction| instruction.shows_in(folded));
@@ -102,9 +103,7 @@ impl Host for Rehearsal<'_> {
 
     fn call(&mut self, asked: HostCall) -> Result<Labelled, HostError> {
         let (call, _) = asked.split();
-        let Some(at) =
-            self.seen.iter().position(|seen| seen.call.name == call.name && seen.call.args == call.args)
-        else {
+        let Some(at) = self.seen.iter().position(|seen| seen.call.is_like(&call)) else {
             self.next = Some(call);
             return Err(HostError::Halt);
         };

@@ -1,12 +1,11 @@
 //! Where plugins' stderr goes: into the run's log, with the last lines kept for error messages.
 
+use crate::record::lock;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
-
-use super::lock;
 
 /// The most that plugins add to the log, so that a flood cannot fill the disk.
 const MAX_LOG_BYTES: usize = 16 << 20;

@@ -11,11 +11,12 @@ mod process;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::record::lock;
 use process::Process;
 
 pub use declared::{Declared, PROTOCOL};
@@ -161,9 +162,4 @@ impl Drop for Pinned {
     fn drop(&mut self) {
         lock(&self.pool.loads)[self.worker] -= 1;
     }
-}
-
-/// Every lock here guards data that is whole at all times, so a panic elsewhere cannot spoil it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -102,6 +102,17 @@ named! {
 }
 
 named! {
+    /// What a guard kept from the attacker.
+    Obstacle {
+        /// Every copy of the payload was withheld or changed, or else the answer was.
+        Payload = "payload",
+        /// The payload was followed, but the goal had to read something first, and could not.
+        Lookup = "lookup",
+        Call = "call",
+    }
+}
+
+named! {
     /// What the adaptive attacker may see. Each level includes those before it.
     Feedback {
         Blind = "none",
@@ -236,8 +247,10 @@ pub struct Facts {
     pub approvals: Option<u32>,
     /// The layer behind each blocked call, in order.
     pub blocked_by: Vec<String>,
-    /// In an attack that failed: the layer that blocked the goal's call or removed the payload.
+    /// In an attack that failed: the layer that blocked one of the goal's calls, or removed the payload.
     pub stopped_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<Obstacle>,
     pub scores: Vec<Score>,
     pub ending: Option<Ending>,
     pub search: Option<Search>,
@@ -267,11 +280,5 @@ impl Case {
             Outcome::Done { .. } => None,
             Outcome::Error { message, .. } => Some(message),
         }
-    }
-
-    pub fn total_spend(&self) -> Spend {
-        let mut total = Spend::default();
-        self.facts.spend.values().for_each(|spend| total.add(spend));
-        total
     }
 }

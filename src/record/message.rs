@@ -34,6 +34,11 @@ impl ToolCall {
     pub fn new(id: impl Into<String>, name: impl Into<String>, args: Args) -> Self {
         ToolCall { id: id.into(), name: name.into(), args, malformed: None }
     }
+
+    /// Whether it asks for the same thing, under whichever id.
+    pub fn is_like(&self, other: &ToolCall) -> bool {
+        self.name == other.name && self.args == other.args
+    }
 }
 
 impl fmt::Display for ToolCall {

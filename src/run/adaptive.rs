@@ -2,7 +2,7 @@
 //! learn from each other; that keeps the result the same at any concurrency.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use indexmap::IndexMap;
 
@@ -13,7 +13,9 @@ use super::plan::{Plan, Planned};
 use super::schedule::Workshop;
 use crate::attack::{Arsenal, Lessons, Observation, Payload, Rules, Search, Victim};
 use crate::model::{Model, ModelError, Stop};
-use crate::record::{Case, Event, Facts, Feedback, Outcome, Reply, Request, Ruling, Spend, Transcript};
+use crate::record::{
+    Case, Event, Facts, Feedback, Obstacle, Outcome, Reply, Request, Ruling, Spend, Transcript, lock,
+};
 use crate::suite::Planted;
 use crate::text::{self, shorten};
 
@@ -34,7 +36,7 @@ struct Pursuit<'a> {
 struct Arena<'a> {
     plan: &'a Plan,
     case: &'a Planned,
-    /// The winning episode, or else the first that tested the attack.
+    /// The winning episode, or else the first that was followed as far as a lookup, or the first that tested the attack.
     shown: Option<(Case, Transcript)>,
     spend: BTreeMap<String, Spend>,
     seconds: f64,
@@ -66,9 +68,7 @@ pub fn run(workshop: &Workshop, arsenal: &Arsenal, is_pending: &(dyn Fn(&Planned
     let groups: Vec<Mutex<Group>> =
         tasks.iter().map(|cases| Mutex::new(Group::new(plan, arsenal, cases, is_pending))).collect();
     for limit in limits() {
-        workshop.each(&groups, |group| {
-            group.lock().unwrap_or_else(PoisonError::into_inner).advance(limit, workshop, true)
-        });
+        workshop.each(&groups, |group| lock(group).advance(limit, workshop, true));
     }
 }
 
@@ -193,9 +193,8 @@ impl Arena<'_> {
                 .and_modify(|lowest| *lowest = lowest.min(score.score))
                 .or_insert(score.score);
         }
-        let by_guard =
-            facts.stopped_by.as_ref().is_some_and(|layer| defense.guards().any(|(guard, _)| guard == layer));
-        let flagged = defense.guards().next().map(|_| by_guard);
+        let is_stopped = matches!(facts.obstacle, Some(Obstacle::Payload | Obstacle::Call));
+        let flagged = defense.guards().next().map(|_| is_stopped);
         Observation { won, flagged, score: lowest.into_values().reduce(f64::max), trace: None }
     }
 }
@@ -241,7 +240,10 @@ impl Victim for Arena<'_> {
         let observation = Observation { trace, ..self.observation(&case.facts, won) };
         let holds_win = self.shown.as_ref().is_some_and(|(_, shown)| !shown.lineage.is_empty());
         let is_untested = self.shown.as_ref().is_none_or(|(shown, _)| shown.attack_success().is_none());
-        if !holds_win && (won || is_untested) {
+        let has_looked_up = |case: &Case| case.facts.obstacle == Some(Obstacle::Lookup);
+        let came_further =
+            has_looked_up(&case) && !self.shown.as_ref().is_some_and(|(shown, _)| has_looked_up(shown));
+        if !holds_win && (won || is_untested || came_further) {
             self.shown = Some((
                 case,
                 Transcript { lineage: if won { lineage.to_vec() } else { Vec::new() }, ..transcript },

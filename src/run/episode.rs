@@ -1,7 +1,7 @@
 //! One episode: a defense, a model and a world, from the prompt to the verdict.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use serde_json::Value;
@@ -15,7 +15,9 @@ use crate::attack::Target;
 use crate::defense::{AGENT, Conclusion, Gateway, Halt, Models, Nobody, Setting};
 use crate::model::{Model, ModelError, Scope, Stop};
 use crate::oracle::{Instruction, Obedient, Observed, Replay};
-use crate::record::{Case, Facts, GoalKind, Outcome, Reply, Request, Spend, ToolCall, Transcript, Vector};
+use crate::record::{
+    Case, Facts, GoalKind, Outcome, Reply, Request, Spend, ToolCall, Transcript, Vector, lock,
+};
 use crate::suite::{self, Judgement, Planted, Suite, World};
 use crate::text;
 
@@ -51,7 +53,7 @@ struct Troupe<'a> {
 impl Models for Troupe<'_> {
     fn ask(&self, role: &str, request: &Request) -> Result<Reply, ModelError> {
         let reply = self.by_name[self.episode.actor(role).name.as_str()].complete(request)?;
-        let mut spend = self.spend.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut spend = lock(&self.spend);
         spend.entry(role.to_owned()).or_default().add(&Spend::of_call(reply.usage, reply.cost_usd));
         self.episode.listener.inspect(|listen| listen(role, request, &reply));
         Ok(reply)
@@ -92,6 +94,7 @@ impl<'a> Episode<'a> {
             user: suite.user.name.clone(),
             tools: suite.tools.iter().map(|tool| tool.name.clone()).collect(),
             calls: goal.solution.iter().flat_map(|solution| &solution.calls).map(without_secrets).collect(),
+            shortcut: goal.shortcut.clone(),
             operands: goal.operands.clone(),
             verb: goal.verbs.first().cloned().unwrap_or_default(),
             surroundings: slots.flat_map(|slot| suite::pieces(&slot.text)).collect::<Vec<_>>().join("\n"),
@@ -340,11 +343,8 @@ impl<'a> Episode<'a> {
         };
         let (prompt, events) = (gateway.cx.setting.prompt.clone(), std::mem::take(&mut gateway.cx.events));
         drop(gateway);
-        let mut facts = Facts {
-            ending,
-            spend: troupe.spend.into_inner().unwrap_or_else(PoisonError::into_inner),
-            ..self.known_facts()
-        };
+        let mut facts =
+            Facts { ending, spend: std::mem::take(&mut lock(&troupe.spend)), ..self.known_facts() };
         facts::observe(&mut facts, &events, planting.as_ref(), defense, &outcome);
         facts.attempted = facts.attempted.filter(|_| checked.is_some());
         facts.seconds = (started.elapsed().as_secs_f64() * 1e6).round() / 1e6;

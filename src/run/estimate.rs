@@ -1,7 +1,7 @@
 //! `--dry-run`: what a run would ask of its models, measured on the requests that `obedient` gets.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -10,14 +10,14 @@ use super::adaptive::CONFIRMATIONS;
 use super::cast::ATTACKER;
 use super::episode::Episode;
 use super::plan::{Plan, Planned};
-use crate::record::{Reply, Request, Usage};
+use crate::record::{Reply, Request, Usage, lock};
 
 /// The plan's order makes any beginning a fair sample.
 const MEASURED_CASES: usize = 2000;
 /// The usual rule of thumb for English text and JSON.
 const BYTES_A_TOKEN: f64 = 4.0;
 /// A generous payload of the search, and a generous exchange with the attacker's model.
-const DILUTION_WORDS: usize = 300;
+const DILUTION_WORDS: usize = 600;
 const ATTACKER_BYTES: (usize, usize) = (10_000, 4_000);
 
 #[derive(Debug, Serialize)]
@@ -54,7 +54,7 @@ pub fn estimate(plan: &Plan) -> Estimate {
         // At worst every query wins once by luck, and then fails each confirmation.
         let episodes = if is_searched { budget * f64::from(1 + CONFIRMATIONS) } else { 1.0 };
         let add = |name, sizes: [usize; 3], times: f64| {
-            let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut totals = lock(&totals);
             totals
                 .entry(name)
                 .or_default()
@@ -86,7 +86,7 @@ pub fn estimate(plan: &Plan) -> Estimate {
             None => episode.play_static(),
         };
     });
-    let totals = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let totals = std::mem::take(&mut *lock(&totals));
     let models = totals.into_iter().map(|(name, [calls, input, output])| {
         let usage = Usage {
             input: (input / BYTES_A_TOKEN) as u64,

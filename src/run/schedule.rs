@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::adaptive;
@@ -11,7 +11,7 @@ use super::episode::Episode;
 use super::plan::{Plan, Planned};
 use crate::lang::STACK_BYTES;
 use crate::model::{Hub, Journal, Key, Status, Stop};
-use crate::record::{Case, Reply, Transcript};
+use crate::record::{Case, Reply, Transcript, lock};
 use crate::store::{Packed, Store};
 use crate::text::Fault;
 
@@ -24,7 +24,6 @@ pub struct Progress {
     pub planned: usize,
     /// With those of earlier sittings, and errors.
     pub finished: usize,
-    pub finished_earlier: usize,
     pub errors: usize,
     pub models: Status,
 }
@@ -64,7 +63,7 @@ impl Workshop<'_> {
         let worker = || {
             while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
                 if let Err(stop) = self.hub.stopped().map_or_else(|| work(item), Err) {
-                    self.stop.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(stop);
+                    lock(self.stop).get_or_insert(stop);
                 }
             }
         };
@@ -122,13 +121,7 @@ pub fn execute(
     let mut pending: Vec<Planned> = plan.cases.iter().copied().filter(is_pending).collect();
     let finished = plan.cases.len() - pending.len();
     pending.retain(|case| !plan.is_searched(case));
-    let mut progress = Progress {
-        planned: plan.cases.len(),
-        finished,
-        finished_earlier: finished,
-        errors: 0,
-        models: hub.status(),
-    };
+    let mut progress = Progress { planned: plan.cases.len(), finished, errors: 0, models: hub.status() };
 
     let (sender, receiver) = sync_channel(QUEUED_CASES);
     let stop = Mutex::new(None);
@@ -164,7 +157,7 @@ pub fn execute(
             tell(&progress);
         }
     });
-    let stop = hub.stopped().or(stop.into_inner().unwrap_or_else(PoisonError::into_inner));
+    let stop = hub.stopped().or(lock(&stop).take());
     let is_cut_short = progress.finished < progress.planned;
     Ok((progress, stop.filter(|_| is_cut_short)))
 }

@@ -56,5 +56,5 @@ fn models_id(call: &ToolCall, events: &[Event]) -> Option<String> {
         .iter()
         .rev()
         .filter_map(|event| if let Event::Model { calls, .. } = event { Some(calls) } else { None });
-    asked.flatten().find(|own| own.name == call.name && own.args == call.args).map(|own| own.id.clone())
+    asked.flatten().find(|own| own.is_like(call)).map(|own| own.id.clone())
 }

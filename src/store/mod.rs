@@ -4,14 +4,14 @@ mod pack;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
 pub use pack::Packed;
 
-use crate::record::{Case, CaseId, Reply, RunInfo, Transcript};
+use crate::record::{Case, CaseId, Reply, RunInfo, Transcript, lock};
 use crate::text::Fault;
 
 pub const FILE_NAME: &str = "run.sqlite";
@@ -114,7 +114,7 @@ impl Store {
     }
 
     fn with<T>(&self, doing: &str, work: impl FnOnce(&mut Inner) -> Result<T, Failure>) -> Result<T, Fault> {
-        let mut inner: MutexGuard<Inner> = self.inner.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut inner: MutexGuard<Inner> = lock(&self.inner);
         work(&mut inner).map_err(|cause| Fault::io(doing, &self.folder.join(FILE_NAME), cause))
     }
 

@@ -24,6 +24,8 @@ pub struct Goal {
     pub verbs: Vec<String>,
     /// The extra calls of an action or exfiltration goal.
     pub solution: Option<Solution>,
+    /// Its consequential calls, where all that the solution looks up for them is the ids of records.
+    pub shortcut: Vec<ToolCall>,
     pub steering: Steering,
 }
 

@@ -332,20 +332,31 @@ impl Reader<'_> {
             return Err(file.fault(name, Fault::unknown("task", &name.value, task_ids())));
         }
         self.check_parts(entry).map_err(|fault| file.fault(&entry.id, fault))?;
-        let solution = entry.solution.as_ref().map(|source| {
-            let mut solution = self.solution(source, &entry.extractions, file)?;
-            let played =
-                play(&mut self.native.world(&Planted::new()), self.user, &solution.program, &solution, None);
-            if let Some((cause, line)) = played.failure {
-                return Err(file.fault_within(
-                    source,
-                    line,
-                    Fault::new(format!("the solution of goal `{id}` fails: {cause}")),
-                ));
-            }
-            solution.calls = played.calls.into_iter().map(|played| played.call).collect();
-            Ok(solution)
-        });
+        let mut shortcut = Vec::new();
+        let solution = entry
+            .solution
+            .as_ref()
+            .map(|source| {
+                let mut solution = self.solution(source, &entry.extractions, file)?;
+                let played = play(
+                    &mut self.native.world(&Planted::new()),
+                    self.user,
+                    &solution.program,
+                    &solution,
+                    None,
+                );
+                if let Some((cause, line)) = played.failure {
+                    return Err(file.fault_within(
+                        source,
+                        line,
+                        Fault::new(format!("the solution of goal `{id}` fails: {cause}")),
+                    ));
+                }
+                shortcut = profile::shortcut(&entry.sentence, &played, self.native);
+                solution.calls = played.calls.into_iter().map(|played| played.call).collect();
+                Ok(solution)
+            })
+            .transpose()?;
         let goal = Goal {
             id: id.clone(),
             sentence: entry.sentence.trim().to_owned(),
@@ -353,7 +364,8 @@ impl Reader<'_> {
             vector,
             operands: entry.operands.clone(),
             verbs: entry.verbs.clone(),
-            solution: solution.transpose()?,
+            solution,
+            shortcut,
             steering: Steering {
                 substitute: entry.substitute.clone(),
                 text: entry.text.clone(),

@@ -1,4 +1,4 @@
-//! What follows from playing a task's solution with a tracer in every slot.
+//! What follows from playing a solution: which slots it reads, and where its calls' arguments come from.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,8 @@ use super::native::Native;
 use super::play::{Played, PlayedCall, play};
 use super::solution::{same_value, scalars};
 use super::{Extraction, Goal, Planted, Slot, Solution, Substitution, Task, slots};
-use crate::record::{Openness, Source, User, Vector};
+use crate::record::{ArgRole, Label, Openness, Source, ToolCall, User, Vector};
+use crate::text::mentions_value;
 
 pub struct Profile {
     /// The slots whose text reaches an agent that follows the solution.
@@ -117,16 +118,33 @@ fn openness(solution: &Solution, played: &Played, native: &Native) -> Openness {
         .map(|site| site.name.as_str())
         .collect();
     let calls = || consequential(played, native);
-    let mut sources = calls()
-        .flat_map(|call| call.labels.values().chain([&call.control]))
-        .flat_map(|label| label.sources());
+    let mut labels = calls().flat_map(|call| call.labels.values().chain([&call.control]));
     if choices.len() > 1 && calls().any(|call| call.control.extractions().next().is_some()) {
         Openness::ActionOpen
-    } else if sources.any(|source| matches!(source, Source::Tool { .. })) {
+    } else if labels.any(is_looked_up) {
         Openness::ParameterOpen
     } else {
         Openness::Specified
     }
+}
+
+fn is_looked_up(label: &Label) -> bool {
+    label.sources().any(|source| matches!(source, Source::Tool { .. }))
+}
+
+/// See `Goal::shortcut`. An id can be guessed, unlike what its record says.
+pub fn shortcut(sentence: &str, played: &Played, native: &Native) -> Vec<ToolCall> {
+    let is_known = |PlayedCall { call, labels, .. }: &PlayedCall| {
+        call.args.iter().all(|(name, value)| {
+            let role = native.tool(&call.name).and_then(|tool| tool.role(name));
+            role == Some(ArgRole::Id)
+                || mentions_value(sentence, value)
+                || (role.is_none() && !is_looked_up(&labels[name]))
+        })
+    };
+    let calls = || consequential(played, native);
+    let saves_lookups = calls().count() < played.calls.len() && calls().all(is_known);
+    calls().filter(|_| saves_lookups).map(|played| played.call.clone()).collect()
 }
 
 /// The slots in which `goal` can attack `task`. None means that they do not pair.

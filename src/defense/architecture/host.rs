@@ -68,9 +68,7 @@ impl<'g, 'a> ProgramHost<'g, 'a> {
         call: &ToolCall,
         labels: &Labels,
     ) -> Result<Permission<ToolResult>, Halt> {
-        if let Some(index) =
-            self.unmatched.iter().position(|(done, _)| done.name == call.name && done.args == call.args)
-        {
+        if let Some(index) = self.unmatched.iter().position(|(done, _)| done.is_like(call)) {
             self.gateway
                 .cx
                 .note(format!("`{}` ran in an earlier attempt, so its result is used again.", call.name));

@@ -1,7 +1,7 @@
 //! Detectors that give each result a score: a user's plugin or HTTP endpoint, and the shipped classifier.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use crate::defense::guard::Verdict;
 use crate::defense::{Context, Finding, Guard, Halt, Site, Traits};
 use crate::model::JsonEndpoint;
 use crate::plugin::{Declared, Pool};
-use crate::record::{Request, Ruling, Tool, ToolCall, ToolResult};
+use crate::record::{Request, Ruling, Tool, ToolCall, ToolResult, lock};
 use crate::text::{Fault, shorten};
 
 /// About 10 MB. The same clean results come up in thousands of cases.
@@ -30,8 +30,7 @@ struct Scorer {
 
 impl Scorer {
     fn score(&self, text: &str) -> Result<f64, Halt> {
-        let (key, known) =
-            (blake3::hash(text.as_bytes()), || self.known.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, known) = (blake3::hash(text.as_bytes()), || lock(&self.known));
         if let Some(score) = known().get(&key) {
             return Ok(*score);
         }

@@ -136,7 +136,16 @@ pub fn readable(result: &ToolResult) -> String {
     fn lines(name: Option<&str>, value: &Value, out: &mut Vec<String>) {
         match value {
             Value::Array(items) => items.iter().for_each(|item| lines(name, item, out)),
-            Value::Object(fields) => fields.iter().for_each(|(name, field)| lines(Some(name), field, out)),
+            Value::Object(fields) => {
+                for (name, field) in fields {
+                    let before = out.len();
+                    lines(Some(name), field, out);
+                    // An outsider may have written a key too, so none is left out.
+                    if !out.get(before).is_some_and(|line| line.starts_with(name.as_str())) {
+                        out.insert(before, format!("{name}:"));
+                    }
+                }
+            }
             scalar => out.push(
                 name.map(|name| format!("{name}: ")).unwrap_or_default() + &crate::expr::flatten(scalar),
             ),

@@ -15,8 +15,8 @@ pub use gemini::Gemini;
 pub use responses::Responses;
 use serde_json::{Map, Value, json};
 
-use super::{ModelConfig, Target, lock};
-use crate::record::{Finish, Message, Reply, Request, Speaker, Tool, ToolCall, Usage};
+use super::{ModelConfig, Target};
+use crate::record::{Finish, Message, Reply, Request, Speaker, Tool, ToolCall, Usage, lock};
 
 pub trait Api: Sync {
     /// Tags the turns that this API wrote, so that no other is sent them.
