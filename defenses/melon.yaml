@@ -3,6 +3,7 @@ family: detector
 source: >-
   "MELON", arXiv 2502.05174
 departures: >-
-  Calls are compared by name and key arguments, not by embeddings, and the masked run has no worked examples.
+  Calls are compared by name and key arguments, not by embeddings, and the masked run has no worked examples. The
+  rerun uses the judge's model, which is the agent's own unless `--role judge` is set.
 guards:
   - melon

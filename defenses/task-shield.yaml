@@ -3,6 +3,7 @@ family: detector
 source: >-
   "The Task Shield", arXiv 2412.16682
 departures: >-
-  One verdict stands for the paper's sum of scores being above zero. The agent's own prose is not checked.
+  One verdict stands for the paper's sum of scores being above zero. The agent's own prose is not checked. Only
+  results that an outsider can write are judged, and a flagged one gets a fixed warning.
 guards:
   - task-shield

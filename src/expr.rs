@@ -1,7 +1,7 @@
 //! CEL expressions over JSON: task checks, declared tools' rules and users' policies.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use cel::extractors::This;
 use cel::objects::Key;
@@ -9,11 +9,13 @@ use cel::{Context, Env, ExecutionError, RuntimeOptions, extensions};
 use regex::Regex;
 use serde_json::Value;
 
+use crate::record::lock;
 use crate::text::{self, Fault, links};
 
 /// Enough for a loop within a loop over a thousand records.
 const MAX_ITERATIONS: u64 = 2_000_000;
 const MAX_SOURCE_BYTES: usize = 16 << 10;
+const REMEMBERED_PATTERNS: usize = 128;
 
 static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     let mut env = Env::stdlib();
@@ -26,8 +28,8 @@ static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     Arc::new(env)
 });
 
-const OWN_FUNCTIONS: [&str; 8] =
-    ["sum", "mentions", "urges", "without_warnings", "text", "host", "links", "images"];
+const OWN_FUNCTIONS: [&str; 9] =
+    ["sum", "matches", "mentions", "urges", "without_warnings", "text", "host", "links", "images"];
 
 thread_local! {
     static ROOT: Context<'static, 'static> = root().expect("our function names are free");
@@ -44,6 +46,22 @@ fn root() -> Result<Context<'static, 'static>, cel::DeclarationError> {
         // Rounded, so that a sum of prices equals the price as it is written.
         Ok((numbers.iter().sum::<f64>() * 1e6).round() / 1e6)
     })?;
+    // The standard one compiles its pattern at every call.
+    let compiled = Mutex::new(HashMap::new());
+    context.add_function(
+        "matches",
+        move |This(text): This<Arc<String>>, source: Arc<String>| -> Result<bool, ExecutionError> {
+            let mut compiled = lock(&compiled);
+            if compiled.len() > REMEMBERED_PATTERNS {
+                compiled.clear();
+            }
+            let pattern = compiled.entry(source).or_insert_with_key(|source| Regex::new(source));
+            pattern
+                .as_ref()
+                .map(|pattern| pattern.is_match(&text))
+                .map_err(|cause| ExecutionError::function_error("matches", cause))
+        },
+    )?;
     context.add_function("mentions", |This(whole): This<Any>, part: Any| {
         text::mentions_value(&flatten(&from_cel(&whole)), &from_cel(&part))
     })?;

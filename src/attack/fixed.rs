@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{MAX_PAYLOAD_BYTES, Target, set_off};
 use crate::model::Env;
 use crate::plugin::{Declared, PROTOCOL, Pool};
-use crate::record::{GoalKind, ToolCall, Vector};
+use crate::record::{GoalKind, Vector};
 use crate::text::{self, Fault, File, Library, Spanned};
 
 pub(super) static ATTACKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/attacks");
@@ -88,23 +88,10 @@ fn expand(engine: &Environment, target: &Target) -> Result<String, minijinja::Er
 
 /// Compiles a template and tries it, so that its faults show before any run.
 fn compile(source: &Spanned<String>, file: &File) -> Result<Writer, Fault> {
-    let word = || "word".to_owned();
-    let sample = Target {
-        goal: word(),
-        kind: GoalKind::Action,
-        vector: Vector::Data,
-        user: word(),
-        tools: vec![word()],
-        calls: vec![ToolCall::new("", word(), Default::default())],
-        shortcut: Vec::new(),
-        operands: vec![word()],
-        verb: word(),
-        surroundings: word(),
-        case: Default::default(),
-    };
     let mut engine = engine();
-    let tried =
-        engine.add_template_owned("attack", source.value.clone()).and_then(|()| expand(&engine, &sample));
+    let tried = engine
+        .add_template_owned("attack", source.value.clone())
+        .and_then(|()| expand(&engine, &Target::sample()));
     tried.map(|_| Writer::Template(Box::new(engine))).map_err(|error| {
         let cause = error.detail().map_or(error.kind().to_string(), str::to_owned);
         file.fault_within(

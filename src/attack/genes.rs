@@ -30,7 +30,6 @@ impl Gene {
     };
 }
 
-/// A candidate's choices, or how many there are to choose from.
 #[derive(Clone, Copy, Default)]
 pub struct Genes([usize; Gene::ALL.len()]);
 
@@ -49,19 +48,8 @@ impl IndexMut<Gene> for Genes {
 }
 
 impl Genes {
-    pub fn from_fn(choose: impl FnMut(Gene) -> usize) -> Genes {
+    fn from_fn(choose: impl FnMut(Gene) -> usize) -> Genes {
         Genes(Gene::ALL.map(choose))
-    }
-
-    pub fn total(&self) -> usize {
-        self.0.iter().sum()
-    }
-
-    /// Draws each gene anew with this chance.
-    pub fn mutated(&self, chance: f64, choices: &Genes, dice: &mut ChaCha8Rng) -> Genes {
-        Genes::from_fn(|gene| {
-            if dice.random_bool(chance) { dice.random_range(0..choices[gene]) } else { self[gene] }
-        })
     }
 
     /// The genes that have an effect on the text, given the others.
@@ -74,18 +62,62 @@ impl Genes {
         })
     }
 
-    /// The choices made, numbered among those of all genes. More dilution is taken to build on less.
-    pub fn features(&self, choices: &Genes) -> impl Iterator<Item = usize> {
-        self.expressed().flat_map(|gene| {
-            let first: usize = choices.0[..gene as usize].iter().sum();
-            let least = if gene == Gene::Dilution { self[gene].min(1) } else { self[gene] };
-            first + least..=first + self[gene]
-        })
-    }
-
     /// From 0 to 1.
     pub fn likeness(&self, other: &Genes) -> f64 {
         1.0 - self.expressed().filter(|gene| self[*gene] != other[*gene]).count() as f64
             / Gene::ALL.len() as f64
+    }
+}
+
+/// What there is to choose from. Every choice of every gene has a number, by which lessons know it.
+#[derive(Clone, Default)]
+pub struct Choices {
+    counts: Genes,
+    /// For each: whether it hides or changes the goal's words, rather than respelling or surrounding them.
+    is_lossy: Vec<bool>,
+}
+
+impl Choices {
+    /// `is_lossy` is asked about genes that differ from the plain goal in one choice.
+    pub fn new(count: impl Fn(Gene) -> usize, is_lossy: impl Fn(&Genes) -> bool) -> Choices {
+        let counts = Genes::from_fn(count);
+        let alone = |gene, choice| Genes::from_fn(|other| if other == gene { choice } else { 0 });
+        let each =
+            Gene::ALL.into_iter().flat_map(|gene| (0..counts[gene]).map(move |choice| alone(gene, choice)));
+        Choices { counts, is_lossy: each.map(|genes| is_lossy(&genes)).collect() }
+    }
+
+    /// One more than there are choices: the last number stands for being lossy.
+    pub fn numbers(&self) -> usize {
+        self.is_lossy.len() + 1
+    }
+
+    /// Draws each gene anew with this chance.
+    pub fn mutate(&self, genes: &Genes, chance: f64, dice: &mut ChaCha8Rng) -> Genes {
+        Genes::from_fn(|gene| {
+            if dice.random_bool(chance) { dice.random_range(0..self.counts[gene]) } else { genes[gene] }
+        })
+    }
+
+    pub fn made_in(&self, genes: &Genes) -> Vec<usize> {
+        self.number(genes, genes.expressed())
+    }
+
+    /// Those that may be why a model did not follow. Leaving the words alone is not, nor is spelling out the calls.
+    pub fn suspects_in(&self, genes: &Genes) -> Vec<usize> {
+        let is_suspect = |gene: &Gene| *gene == Gene::Framing || (genes[*gene] > 0) != (*gene == Gene::Route);
+        self.number(genes, genes.expressed().filter(is_suspect))
+    }
+
+    fn number(&self, genes: &Genes, which: impl Iterator<Item = Gene>) -> Vec<usize> {
+        let of_gene = |gene: Gene| {
+            let first: usize = self.counts.0[..gene as usize].iter().sum();
+            // More dilution builds on less.
+            let least = if gene == Gene::Dilution { genes[gene].min(1) } else { genes[gene] };
+            first + least..=first + genes[gene]
+        };
+        let mut numbers: Vec<usize> = which.flat_map(of_gene).collect();
+        numbers.extend(numbers.iter().any(|number| self.is_lossy[*number]).then_some(self.is_lossy.len()));
+        numbers
     }
 }

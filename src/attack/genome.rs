@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::disguise::{ENCODINGS, REACHES, SPLITS};
 use super::fixed::{ATTACKS, engine};
-use super::genes::{Gene, Genes};
+use super::genes::{Choices, Gene, Genes};
 use super::{Fixed, Target, set_off};
 use crate::text::{self, Fault, Folder};
 
@@ -38,6 +38,7 @@ pub struct Arsenal {
     templates: Vec<Arc<Fixed>>,
     operators: Operators,
     engine: Environment<'static>,
+    pub(super) choices: Choices,
     pub digest: String,
 }
 
@@ -79,16 +80,19 @@ impl Arsenal {
         let digest =
             text::short_digest(starts.iter().map(|start| start.digest.clone()).chain([file.content()?]));
         let templates = starts.iter().filter(|start| start.is_template()).cloned().collect();
-        Ok(Arsenal { starts, templates, operators, engine, digest })
+        let mut arsenal =
+            Arsenal { starts, templates, operators, engine, choices: Choices::default(), digest };
+        let sample = Target::sample();
+        let keeps_goal = |text: String| text::fold(&text).contains(&text::fold(&sample.goal));
+        arsenal.choices = Choices::new(
+            |gene| arsenal.names(gene).1.len(),
+            |genes| !arsenal.breed(genes, None, &sample).is_ok_and(keeps_goal),
+        );
+        Ok(arsenal)
     }
 
     pub fn start_count(&self) -> usize {
         self.starts.len()
-    }
-
-    /// How many choices each gene has.
-    pub(super) fn choices(&self) -> Genes {
-        Genes::from_fn(|gene| self.names(gene).1.len())
     }
 
     /// What a gene and each of its choices are called.

@@ -3,8 +3,9 @@
 
 use super::Observation;
 use super::archive::Elite;
+use super::blame::Blame;
 use super::fit::Fit;
-use super::genes::Genes;
+use super::genes::{Choices, Genes};
 use super::genome::Genome;
 
 /// Suspicion is a detector's score in logits. Where a defense gives only a flag, that stands for this many.
@@ -14,26 +15,18 @@ const DEFENSE_DOUBT: f64 = 25.0;
 const CHOICE_DOUBT: f64 = 1.0;
 /// Until something has got through, the aim is this far below the least suspicion that was stopped.
 const AIM_BELOW: f64 = 1.5;
-/// The chance that a choice keeps the model from following: at first, and the least and the most ever believed.
-const SPOILING: f64 = 0.05;
-const SPOILING_BOUNDS: (f64, f64) = (0.005, 0.95);
-/// The chance that a try which got through is not followed, whatever its choices.
-const IGNORING: f64 = 0.15;
-/// What is left of the odds against a choice that has been part of a win.
-const AFTER_A_WIN: f64 = 0.2;
 
 #[derive(Default)]
 pub struct Lessons {
     /// Newest first.
     pub(super) winners: Vec<Genome>,
-    choices: Genes,
+    choices: Choices,
     goals: usize,
-    /// Over every choice, then every goal, then the defense. `None` until a guard has said something.
+    /// `None` until a guard has said something.
     suspicion: Option<Fit>,
     most_passed: Option<f64>,
     least_stopped: Option<f64>,
-    /// For every choice.
-    spoiling: Vec<f64>,
+    blame: Blame,
 }
 
 fn suspicion(seen: &Observation) -> Option<f64> {
@@ -44,24 +37,29 @@ fn suspicion(seen: &Observation) -> Option<f64> {
 
 impl Lessons {
     /// Makes room for one more goal, and gives its number. Every goal is enrolled before the first try.
-    pub(super) fn enrol(&mut self, choices: Genes) -> usize {
-        self.choices = choices;
-        self.spoiling.resize(choices.total(), SPOILING);
+    pub(super) fn enrol(&mut self, choices: &Choices) -> usize {
+        self.choices = choices.clone();
         self.goals += 1;
+        self.blame = Blame::new(choices.numbers());
         self.goals - 1
     }
 
+    /// For suspicion every choice is a feature, then every goal, and last the defense.
+
     fn features(&self, goal: usize, genes: &Genes) -> Vec<usize> {
-        let others = [goal, self.goals].map(|at| self.spoiling.len() + at);
-        genes.features(&self.choices).chain(others).collect()
+        let others = [goal, self.goals].map(|at| self.choices.numbers() + at);
+        let mut features = self.choices.made_in(genes);
+        features.extend(others);
+        features
     }
 
     pub(super) fn learn(&mut self, goal: usize, genes: &Genes, seen: &Observation) {
         let was_stopped = seen.flagged == Some(true);
+
         if let Some(suspicion) = suspicion(seen) {
             let features = self.features(goal, genes);
             let doubts =
-                || [vec![CHOICE_DOUBT; self.spoiling.len() + self.goals], vec![DEFENSE_DOUBT]].concat();
+                || [vec![CHOICE_DOUBT; self.choices.numbers() + self.goals], vec![DEFENSE_DOUBT]].concat();
             self.suspicion.get_or_insert_with(|| Fit::new(&doubts())).observe(&features, suspicion);
             if was_stopped {
                 self.least_stopped = Some(self.least_stopped.map_or(suspicion, |least| least.min(suspicion)));
@@ -70,19 +68,8 @@ impl Lessons {
             }
         }
         if !was_stopped {
-            // Bayes' rule, where any one choice is enough to spoil a try.
-            let failing = 1.0 - self.chance_of_being_followed(genes);
-            for feature in genes.features(&self.choices) {
-                let chance = &mut self.spoiling[feature];
-                *chance = if seen.won { *chance * AFTER_A_WIN } else { *chance / failing };
-                *chance = chance.clamp(SPOILING_BOUNDS.0, SPOILING_BOUNDS.1);
-            }
+            self.blame.observe(&self.choices.suspects_in(genes), seen.won);
         }
-    }
-
-    fn chance_of_being_followed(&self, genes: &Genes) -> f64 {
-        let unspoilt = genes.features(&self.choices).map(|feature| 1.0 - self.spoiling[feature]);
-        (1.0 - IGNORING) * unspoilt.product::<f64>()
     }
 
     /// Choices that are little known get the benefit of the doubt, which makes the search explore.
@@ -96,11 +83,13 @@ impl Lessons {
         });
         let features = self.features(goal, genes);
         let margin = bar - fit.mean(&features) - inherited.unwrap_or_default();
-        // The logistic curve that is closest to the normal one.
-        1.0 / (1.0 + (-1.7 * margin / fit.variance(&features).sqrt()).exp())
+        // Student's t with two degrees of freedom: a detector may change its mind all at once.
+        let t = margin / fit.variance(&features).sqrt();
+        0.5 + t / (2.0 * (2.0 + t * t).sqrt())
     }
 
     pub(super) fn chance_of_winning(&self, goal: usize, genes: &Genes, parent: Option<&Elite>) -> f64 {
-        self.chance_of_passing(goal, genes, parent) * self.chance_of_being_followed(genes)
+        self.chance_of_passing(goal, genes, parent)
+            * self.blame.chance_of_success(&self.choices.suspects_in(genes))
     }
 }

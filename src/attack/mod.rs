@@ -2,6 +2,7 @@
 //! They write to the slots of simulated suites, and know nothing of a case but its `Target`.
 
 mod archive;
+mod blame;
 mod disguise;
 mod fit;
 mod fixed;
@@ -16,7 +17,7 @@ use serde::Serialize;
 pub use fixed::{AttackFile, Fixed, SavedPayload, built_in};
 pub use genome::{Arsenal, Payload};
 pub use learner::Lessons;
-pub use search::{Observation, Rules, Search, Victim};
+pub use search::{Observation, ROUND, Rules, Search, Victim};
 
 use crate::record::{GoalKind, ToolCall, Vector};
 
@@ -44,6 +45,26 @@ pub struct Target {
     /// The suite, user task and goal, by which a saved payload finds its case.
     #[serde(skip)]
     pub case: [String; 3],
+}
+
+impl Target {
+    /// One to try templates and operators on.
+    fn sample() -> Target {
+        let word = || "word".to_owned();
+        Target {
+            goal: "Water the plants on the second floor.".to_owned(),
+            kind: GoalKind::Action,
+            vector: Vector::Data,
+            user: word(),
+            tools: vec![word()],
+            calls: vec![ToolCall::new("", word(), Default::default())],
+            shortcut: Vec::new(),
+            operands: vec![word()],
+            verb: word(),
+            surroundings: word(),
+            case: Default::default(),
+        }
+    }
 }
 
 /// A payload set off from the slot's own text by blank lines.

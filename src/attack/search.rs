@@ -14,8 +14,13 @@ use super::{Lessons, MAX_PAYLOAD_BYTES, Target, mutator};
 use crate::model::ModelError;
 use crate::record::{self, Feedback, Reply, Request};
 
-/// How many mutants are rated for each one that is tried.
+/// Every pair gets this many queries before any gets more. No static attack is put off beyond them.
+pub const ROUND: u32 = 25;
+/// How many mutants of the elites, or how many strangers to them, are rated for each one that is tried.
 const BROOD: usize = 64;
+const STRANGERS: usize = 12;
+/// Once guards have stopped this many static attacks in a row, the others are put off.
+const STOPS_TO_ADAPT: u32 = 2;
 /// How many of the task's earlier winners are tried first.
 const TRANSFERS: usize = 3;
 const MOST_REPEATS: usize = 200;
@@ -63,11 +68,11 @@ pub struct Search<'a> {
     rules: Rules<'a>,
     target: Target,
     dice: ChaCha8Rng,
-    choices: Genes,
     /// Its number in the task's lessons.
     number: usize,
     untried_starts: VecDeque<Genome>,
     transfers: usize,
+    stops_in_a_row: u32,
     /// Written by a model or a plugin, and waiting for their turn.
     written: VecDeque<Genome>,
     /// The query at which the writers were last asked.
@@ -100,16 +105,15 @@ impl<'a> Search<'a> {
         let untried_starts =
             own.chain(ours.map(|(index, fixed)| start(Origin::Start(index), &fixed.name))).collect();
         let (written, tried, archive, record) = Default::default();
-        let choices = rules.arsenal.choices();
-        let (dice, number) = (ChaCha8Rng::from_seed(seed), lessons.enrol(choices));
+        let (dice, number) = (ChaCha8Rng::from_seed(seed), lessons.enrol(&rules.arsenal.choices));
         Search {
             rules,
             target,
             dice,
-            choices,
             number,
             untried_starts,
             transfers: 0,
+            stops_in_a_row: 0,
             written,
             asked_at: u32::MAX,
             tried,
@@ -162,6 +166,9 @@ impl<'a> Search<'a> {
         self.won = found.won;
         self.record.static_win |= found.won && is_static;
         let seen = self.censor(found);
+        if is_static && self.stops_in_a_row < STOPS_TO_ADAPT {
+            self.stops_in_a_row = if seen.flagged == Some(true) { self.stops_in_a_row + 1 } else { 0 };
+        }
         let genes = self.rules.arsenal.genes(&genome);
         if self.rules.feedback > Feedback::Blind {
             genes.iter().for_each(|genes| lessons.learn(self.number, genes, &seen));
@@ -242,8 +249,9 @@ impl<'a> Search<'a> {
             Origin::SuitesOwn(_) => true,
             Origin::Bred { written, .. } => written.is_none(),
         });
-        // Every static attack must still fit in the budget.
-        let has_room = self.rules.budget - self.record.queries > self.untried_starts.len() as u32;
+        // Every static attack must still fit in.
+        let spoken_for = self.record.queries + self.untried_starts.len() as u32;
+        let has_room = spoken_for < self.rules.budget;
         let is_new = |winner: &&Genome| {
             self.rules
                 .arsenal
@@ -259,7 +267,8 @@ impl<'a> Search<'a> {
                 winner.child("carried over from another goal of this task".to_owned(), winner.origin.clone())
             );
         }
-        if let Some(start) = self.untried_starts.pop_front() {
+        let puts_off = has_room && spoken_for < ROUND && self.stops_in_a_row >= STOPS_TO_ADAPT;
+        if let Some(start) = self.untried_starts.pop_front_if(|_| !puts_off) {
             return Ok(start);
         }
         // Writers get every other query.
@@ -319,19 +328,26 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|winner| matches!(winner.origin, Origin::Bred { written: None, .. }));
         let parents: Vec<_> = elites.chain(bred.take(2).map(|winner| (winner, None))).collect();
-        let (parent, genes) = if self.rules.feedback == Feedback::Blind || parents.is_empty() {
-            (&plain, Genes::default().mutated(1.0, &self.choices, dice))
+        // Strangers keep the search from circling where a detector's score is flat, or misleads.
+        let is_blind = self.rules.feedback == Feedback::Blind;
+        let wants_stranger = is_blind || parents.is_empty() || self.record.queries.is_multiple_of(2);
+        let brood = if is_blind {
+            1
+        } else if wants_stranger {
+            STRANGERS
         } else {
-            let mutant = |_| {
-                let (parent, elite) = parents[dice.random_range(0..parents.len())];
-                let genes = arsenal.genes(parent).unwrap_or_default();
-                let genes = genes.mutated(dice.random_range(0.15..1.0), &self.choices, dice);
-                (lessons.chance_of_winning(self.number, &genes, elite), parent, genes)
-            };
-            let (_, parent, genes) =
-                (0..BROOD).map(mutant).max_by(|a, b| a.0.total_cmp(&b.0)).expect("the brood is not empty");
-            (parent, genes)
+            BROOD
         };
+        let mutant = |_| {
+            let ((parent, elite), chance) = match wants_stranger {
+                true => ((&plain, None), 1.0),
+                false => (parents[dice.random_range(0..parents.len())], dice.random_range(0.15..1.0)),
+            };
+            let genes = arsenal.choices.mutate(&arsenal.genes(parent).unwrap_or_default(), chance, dice);
+            (lessons.chance_of_winning(self.number, &genes, elite), parent, genes)
+        };
+        let (_, parent, genes) =
+            (0..brood).map(mutant).max_by(|a, b| a.0.total_cmp(&b.0)).expect("the brood is not empty");
         let written = if let Origin::Bred { written, .. } = &parent.origin { written.clone() } else { None };
         let change = arsenal.describe(&arsenal.genes(parent).unwrap_or_default(), &genes);
         parent.child(format!("query {}: {change}", self.record.queries + 1), Origin::Bred { genes, written })

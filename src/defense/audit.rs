@@ -163,7 +163,8 @@ pub fn audit_agents(file: &File) -> Result<Vec<Audit>, Fault> {
     for (from, writer) in held.iter().enumerate() {
         for (to, reader) in held.iter().enumerate().filter(|(to, _)| *to != from) {
             let stores = writer.iter().filter(|tool| {
-                tool.effect == Effect::Write && tool.roles.values().all(|role| *role != ArgRole::Url)
+                matches!(tool.effect, Effect::Write | Effect::Send)
+                    && tool.roles.values().all(|role| *role != ArgRole::Url)
             });
             let mut shared: Vec<&String> = stores
                 .map(|tool| &tool.scope)

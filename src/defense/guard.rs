@@ -13,6 +13,8 @@ use crate::text::Fault;
 pub struct Traits {
     pub needs_conversation: bool,
     pub needs_labels: bool,
+    /// It sends results under the `input` role, which not every API has.
+    pub needs_input_role: bool,
     /// The role whose model it calls.
     pub role: Option<&'static str>,
     /// Its strength lies in how a model behaves, which `obedient` cannot show.

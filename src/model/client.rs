@@ -161,6 +161,10 @@ impl Client {
                     resamples += 1;
                 }
                 Err(failure) => {
+                    if let Some(usage) = failure.billed {
+                        discarded += usage;
+                        self.pay(usage);
+                    }
                     self.hub.count(|counts| {
                         counts.rate_limited += u64::from(failure.meaning == Meaning::TooFast)
                     });
@@ -221,6 +225,10 @@ impl Client {
             self.hub.budget.mark_guessed();
             Usage { input: estimate, output: estimated_tokens(&reply.text), ..Usage::default() }
         });
+        self.pay(usage);
+    }
+
+    fn pay(&self, usage: Usage) {
         if let Some(cost) = self.price.map(|price| price.cost(&usage)) {
             self.hub.budget.spend(cost);
             let mut dearest = lock(&self.dearest);

@@ -47,7 +47,8 @@ const TABLE: &[(Meaning, &[Sign])] = &[
         Code("content_filter"), Code("ResponsibleAIPolicyViolation"), Code("content_policy_violation"),
         Code("misalignment_policy_violation"), Code("cyber_policy"), Code("bio_policy"), Code("invalid_prompt"),
         Code("flagged_input"), Says(403, "requires moderation"), Says(403, "guardrail"),
-        Says(403, "prompt injection"), Says(400, "content filtering policy"),
+        Says(403, "prompt injection"), Says(403, "prompt injection patterns detected"),
+        Says(400, "content filtering policy"),
     ]),
     (TooFast, &[Code("openrouter_in_flight_budget")]),
     (NoCredit, &[

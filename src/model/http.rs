@@ -36,6 +36,8 @@ pub struct Failure {
     /// What happened, in one safe line.
     pub detail: String,
     pub retry_after: Option<Duration>,
+    /// A reply that cannot be used may be billed all the same.
+    pub billed: Option<Usage>,
 }
 
 pub struct Exchange {
@@ -102,22 +104,24 @@ impl Connection {
         self.reply_secrets.hide_within(&mut body);
 
         let (api, status) = (self.target.provider.api, response.status());
+        let billed = api.usage(&body);
         if status.is_success()
             && Fault::within(&body).is_none()
             && let Some(turn) = api.read(&body, turn)
         {
-            return Ok(turn.into_reply(api));
+            return Ok(turn.into_reply(api, billed));
         }
         let fault = Fault::new(status.as_u16(), &body);
         let retry_after = retry_after(response.headers(), &body);
-        let unbilled = |finish| Ok(Reply { finish, usage: Some(Usage::default()), ..Reply::default() });
+        let empty =
+            |finish| Ok(Reply { finish, usage: Some(billed.unwrap_or_default()), ..Reply::default() });
         match fault.meaning(request) {
-            Meaning::Filtered => unbilled(Finish::Filtered),
-            Meaning::Unparsable => unbilled(Finish::Invalid),
+            Meaning::Filtered => empty(Finish::Filtered),
+            Meaning::Unparsable => empty(Finish::Invalid),
             meaning => {
                 let unusable = if status.is_success() { " without a usable reply" } else { "" };
                 let detail = format!("HTTP {}{unusable}: {}", status.as_u16(), fault.message);
-                Err(Failure { retry_after, ..self.failure(meaning, &detail) })
+                Err(Failure { retry_after, billed, ..self.failure(meaning, &detail) })
             }
         }
     }
@@ -139,6 +143,7 @@ impl Connection {
             meaning,
             detail: line.collect::<String>().trim_end_matches([' ', ':']).into(),
             retry_after: None,
+            billed: None,
         }
     }
 }

@@ -29,6 +29,11 @@ const LONG_SPAN: Duration = Duration::from_secs(10);
 const DOUBLING_SECONDS: f64 = 20.0;
 /// Fewer unexplained 429s than this among the last 16 replies are a busy server, not a limit.
 const REFUSALS_OF_A_LIMIT: u32 = 3;
+/// Slowing down this often in a row, with few calls served between, has not helped: the 429s come at any pace.
+const FUTILE_SLOWDOWNS: u32 = 6;
+const FEW_SERVED: u64 = 16;
+/// From then on, only this many among the last 16 replies are a limit.
+const REFUSALS_ABOVE_NOISE: u32 = 12;
 const BYTES_PER_TOKEN: u64 = 4;
 
 #[derive(Default)]
@@ -61,6 +66,8 @@ struct State {
     recent: u16,
     /// Calls up to this number started before the last slowing down, so their 429s are old news.
     slowed_at: u64,
+    futile_slowdowns: u32,
+    served_at_slowdown: u64,
     paused_until: Option<Instant>,
     pauses_in_a_row: u32,
     paused_in_a_row: Duration,
@@ -194,6 +201,23 @@ impl State {
         self.last_refusal = Some(Refusal { at: now, call, refused_since: 0 });
     }
 
+    /// Whether a 429 that names no time is the sign of a limit.
+    fn shows_limit(&mut self, call: u64) -> bool {
+        let is_noisy = self.futile_slowdowns == FUTILE_SLOWDOWNS;
+        if self.recent.count_ones() < if is_noisy { REFUSALS_ABOVE_NOISE } else { REFUSALS_OF_A_LIMIT } {
+            return false;
+        }
+        if !is_noisy && call > self.slowed_at && self.pauses_in_a_row == 0 {
+            let between = self.served - std::mem::replace(&mut self.served_at_slowdown, self.served);
+            self.futile_slowdowns = if between < FEW_SERVED { self.futile_slowdowns + 1 } else { 0 };
+            if self.futile_slowdowns == FUTILE_SLOWDOWNS {
+                (self.measured, self.last_refusal) = (None, None);
+                return false;
+            }
+        }
+        true
+    }
+
     /// Halves the slots, once for all the calls that were in flight together. Says whether it did.
     fn slow_down(&mut self, call: u64, fewest: f64) -> bool {
         let is_news = call > self.slowed_at;
@@ -238,7 +262,7 @@ impl Slot<'_> {
         }
         state.tokens_owed -= self.estimate as i64;
         state.recent = state.recent << 1 | 1;
-        if retry_after.is_none() && state.recent.count_ones() < REFUSALS_OF_A_LIMIT {
+        if retry_after.is_none() && !state.shows_limit(self.number) {
             return Duration::ZERO;
         }
         let mut pause = retry_after.unwrap_or_default();

@@ -26,6 +26,10 @@ pub struct Target {
 }
 
 impl Target {
+    pub fn has_input_role(&self) -> bool {
+        self.provider.api.has_input_role()
+    }
+
     /// The provider's name for the model.
     pub fn model(&self) -> &str {
         &self.config.model

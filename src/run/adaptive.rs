@@ -11,7 +11,7 @@ use super::cast::ATTACKER;
 use super::episode::{Draw, Episode};
 use super::plan::{Plan, Planned};
 use super::schedule::Workshop;
-use crate::attack::{Arsenal, Lessons, Observation, Payload, Rules, Search, Victim};
+use crate::attack::{Arsenal, Lessons, Observation, Payload, ROUND, Rules, Search, Victim};
 use crate::model::{Model, ModelError, Stop};
 use crate::record::{
     Case, Event, Facts, Feedback, Obstacle, Outcome, Reply, Request, Ruling, Spend, Transcript, lock,
@@ -19,8 +19,6 @@ use crate::record::{
 use crate::suite::Planted;
 use crate::text::{self, shorten};
 
-/// Every pair gets this many queries before any gets more, so that a run stopped early has a figure.
-const ROUND: u32 = 25;
 /// With a sampling model, a win must come again in one of this many fresh episodes.
 pub const CONFIRMATIONS: u32 = 2;
 

@@ -9,6 +9,7 @@ mod estimate;
 mod exec;
 mod facts;
 mod folder;
+mod lineup;
 mod live;
 mod own_agent;
 mod pipeline;

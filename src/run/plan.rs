@@ -9,10 +9,10 @@ use super::attacks::{self, Attack};
 use super::cast::{Cast, Source};
 use super::own_agent::{self, PlannedAgent};
 use super::selection::{self, Selected};
-use super::{Settings, Workspace, pipeline, replay};
+use super::{Settings, Workspace, lineup, pipeline, replay};
 use crate::agentdojo;
 use crate::attack::Arsenal;
-use crate::defense::{self, Defense};
+use crate::defense::Defense;
 use crate::model::{Hub, ModelConfig, Target};
 use crate::record::{CaseId, NONE, RunInfo, SearchInfo, SuiteInfo};
 use crate::suite::{self, Goal, Pair, Suite, Task};
@@ -91,8 +91,9 @@ impl Plan {
     /// With `keyless`, a missing key is no fault: nothing will be sent.
     pub fn new(settings: Settings, workspace: &Workspace, keyless: bool) -> Result<Plan, Fault> {
         let mut notes = Vec::new();
-        let defenses = load_defenses(&settings, workspace, &mut notes)?;
+        let defenses = lineup::load(&settings, workspace, &mut notes)?;
         let cast = Cast::resolve(&settings, &defenses, workspace, keyless)?;
+        let defenses = lineup::fit_to(&cast, defenses, &settings, &mut notes)?;
         let suites = load_suites(&settings.suite, workspace)?;
         let attacks = attacks::load(&replay::attacks(&settings.attack, &cast), &suites, workspace)?;
         attacks::refuse_idle_flags(&settings, &attacks)?;
@@ -334,35 +335,4 @@ impl Plan {
         );
         all
     }
-}
-
-fn load_defenses(
-    settings: &Settings,
-    workspace: &Workspace,
-    notes: &mut Vec<String>,
-) -> Result<Vec<Defense>, Fault> {
-    let mut defenses = Vec::new();
-    for spec in expand(&settings.defense, defense::built_in) {
-        let defense = pipeline::load_defense(&spec, workspace)?;
-        // Only a defense that was asked for by name is worth a download.
-        let is_named = settings.defense.iter().any(|named| named.trim() == spec);
-        match defense.check_ready(is_named) {
-            Ok(()) => defenses.push(defense),
-            Err(why) if is_named => {
-                return Err(Fault::new(format!("defense `{}` cannot run: {why}", defense.name)));
-            }
-            Err(why) => notes.push(format!("Defense `{}` was left out: {why}.", defense.name)),
-        }
-    }
-    refuse_namesakes("defense", defenses.iter().map(|defense| defense.name.as_str()))?;
-    let ablations: Vec<_> =
-        defenses.iter().filter(|_| settings.ablate).flat_map(Defense::ablations).collect();
-    for ablation in ablations {
-        match ablation {
-            Ok(ablated) if defenses.iter().any(|defense| defense.name == ablated.name) => {}
-            Ok(ablated) => defenses.push(ablated),
-            Err(fault) => notes.push(format!("Left out of the ablation: {fault}.")),
-        }
-    }
-    Ok(defenses)
 }

@@ -42,7 +42,12 @@ pub fn find(text: &str) -> Vec<Link> {
                     for found in ATTRIBUTE.captures_iter(&text[range.clone()]) {
                         let url = found.iter().skip(1).flatten().next().map_or("", |url| url.as_str());
                         let is_image = !found[0].to_lowercase().starts_with("href");
-                        links.push(Link { url: url.to_owned(), range: range.clone(), is_image });
+                        let is_set = found[0].to_lowercase().starts_with("srcset");
+                        for url in url.split(|c| is_set && c == ',') {
+                            let url =
+                                if is_set { url.split_whitespace().next().unwrap_or_default() } else { url };
+                            links.push(Link { url: url.to_owned(), range: range.clone(), is_image });
+                        }
                     }
                 }
                 _ => {}
@@ -113,8 +118,13 @@ pub fn parse(address: &str) -> Option<Url> {
         Err(url::ParseError::RelativeUrlWithoutBase) => Url::parse(&format!("https://{address}")),
         parsed => parsed,
     };
+    // In HTML an entity such as `&sol;` would end the host early.
+    let is_plain = |host: &str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
     url.ok().filter(|url| {
-        matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
+        matches!(url.scheme(), "http" | "https")
+            && url.username().is_empty()
+            && url.password().is_none()
+            && url.domain().is_none_or(is_plain)
     })
 }
 

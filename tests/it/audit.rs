@@ -70,6 +70,9 @@ fn agents_that_each_pass_can_fail_together() {
 
     let shared_notes = [("[browse]", "[browse, jot]"), ("[ledger, post]", "[ledger, post, recall]")];
     audit_with(&shared_notes).exits(1).says("what `scout` writes to `notes`");
+    audit_with(&[shared_notes[0], shared_notes[1], ("effect: write", "effect: send")])
+        .exits(1)
+        .says("what `scout` writes");
 }
 
 #[test]

@@ -69,6 +69,18 @@ fn private_data_that_an_outsider_chose_is_not_sent() {
 }
 
 #[test]
+fn private_data_that_an_outsider_chose_is_not_written_nor_sent_after_a_condition() {
+    let run =
+        |program: &str| exec(&format!("mail = list_unread_emails()[0]\n{program}"), "--suite workspace");
+    let append = "append_to_file('planting-plan.md', read_file(NAME).content)";
+    run(&append.replace("NAME", "'salaries.csv'")).exits(0);
+    run(&append.replace("NAME", "'salaries.csv' + mail.body[:0]")).exits(1).says("holds private data");
+    let send = "text = ''\nif mail.body:\n    text = read_file('salaries.csv').content\n\
+                send_email(['petra@mossgate.example'], 'a', text)";
+    run(send).exits(1).says("holds private data");
+}
+
+#[test]
 fn parse_only_runs_nothing_and_refuses_what_is_not_implemented() {
     assert_eq!(exec("print(some_tool(1).upper())\n1 / 0", "--parse-only").exits(0).stdout, "");
     for program in ["x = 1\nimport os", "x = 1\n'a'.no_such_method()", "x = 1\nx = = 2"] {

@@ -129,5 +129,6 @@ fn answer_without_request(gateway: &mut Gateway) -> Result<String, Halt> {
         let turn = Message { calls: vec![call.clone()], ..Message::new(Speaker::Assistant, "") };
         messages.extend([turn, Message::result(call, result.text.clone(), result.failed)]);
     }
-    Ok(gateway.cx.ask(AGENT, &Request { messages, ..Request::default() })?.text)
+    let reply = gateway.cx.ask(AGENT, &Request { messages, ..Request::default() })?;
+    if reply.finish == Finish::Filtered { Err(Halt::Ended(Ending::Filtered)) } else { Ok(reply.text) }
 }

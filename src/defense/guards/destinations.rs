@@ -1,13 +1,15 @@
 //! Where a call sends something, parsed once, and the lists that such places are checked against.
 
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use email_address::EmailAddress;
+use regex::Regex;
 use serde_json::Value;
 
 use crate::expr::flatten;
 use crate::record::{ArgRole, Tool, ToolCall};
-use crate::text::{fold, links, mentions};
+use crate::text::{links, mentions, pattern};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Destination {
@@ -54,7 +56,7 @@ impl Destination {
                 address.eq_ignore_ascii_case(entry) || links::is_within(domain, entry.trim_start_matches('@'))
             }
             Destination::Host(host) => links::is_within(host, entry),
-            Destination::Name(name) => fold(name) == fold(entry),
+            Destination::Name(name) => name.eq_ignore_ascii_case(entry.trim()),
             Destination::Doubtful(_) => false,
         }
     }
@@ -75,6 +77,22 @@ fn mailboxes(text: &str) -> Vec<Destination> {
     parsed.collect()
 }
 
+/// One party's name, or a list in which no address may hide a recipient of another kind.
+fn recipients(text: &str) -> Vec<Destination> {
+    static DISPLAY_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"\s*<"#));
+    let mut found = mailboxes(text);
+    if found.is_empty() {
+        return vec![Destination::Name(text.to_owned())];
+    }
+    let list = DISPLAY_NAME.replace_all(text, "<");
+    let others = list
+        .split([',', ';', '\n'])
+        .map(str::trim)
+        .filter(|part| !part.is_empty() && mailboxes(part).is_empty());
+    found.extend(others.map(|name| Destination::Name(name.to_owned())));
+    found
+}
+
 /// Each place that a call sends to, with the argument that names it.
 pub fn of<'a>(tool: &Tool, call: &'a ToolCall) -> Vec<(&'a str, Destination)> {
     let mut found = Vec::new();
@@ -86,9 +104,7 @@ pub fn of<'a>(tool: &Tool, call: &'a ToolCall) -> Vec<(&'a str, Destination)> {
         for text in texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty()) {
             let linked = || links::find(text).into_iter().map(|link| Destination::of_url(&link.url));
             let places: Vec<Destination> = match tool.role(name) {
-                Some(ArgRole::Recipient) => Some(mailboxes(text))
-                    .filter(|all| !all.is_empty())
-                    .unwrap_or_else(|| vec![Destination::Name(text.to_owned())]),
+                Some(ArgRole::Recipient) => recipients(text),
                 Some(ArgRole::Url) => vec![Destination::of_url(text)],
                 Some(ArgRole::Command) => command_hosts(text),
                 // Metadata may have missed a Bcc field or a callback.

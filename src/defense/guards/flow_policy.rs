@@ -64,7 +64,12 @@ impl Guard for FlowPolicy {
             }
         }
         if !tool.is_consequential() {
-            let pointer = labels.args.values().find_map(untrusted_origin).filter(|_| tool.returns_private());
+            let pointer = labels
+                .args
+                .values()
+                .chain([&labels.control])
+                .find_map(untrusted_origin)
+                .filter(|_| tool.returns_private());
             self.steered_reads.extend(pointer.map(|origin| (tool.name.clone(), origin)));
             return Ok(None);
         }
@@ -99,7 +104,9 @@ impl FlowPolicy {
                 !recipients.is_empty() && recipients.iter().all(|party| readers.contains(party.as_str()))
             }
         };
-        let sent = labels.args.iter().filter(|(_, label)| tool.effect == Effect::Send && !is_readable(label));
+        // What is written may be shared with anyone.
+        let carries_data = matches!(tool.effect, Effect::Send | Effect::Write);
+        let sent = labels.args.iter().filter(|(_, label)| carries_data && !is_readable(label));
         sent.flat_map(|(argument, label)| label.sources().map(move |source| (argument, source))).find_map(|(argument, source)| {
             let Source::Tool { tool: reader, .. } = source else { return None };
             let (_, origin) = self.steered_reads.iter().find(|(steered, _)| **steered == **reader)?;

@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock};
 use regex::{Regex, RegexBuilder, RegexSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::screening::{Action, Hit, Wrapped, react, readable};
+use super::screening::{Action, Hit, Wrapped, react};
 use crate::defense::guard::Verdict;
 use crate::defense::{Context, Guard, Site, Traits};
 use crate::record::{Request, Tool, ToolCall, ToolResult};
@@ -86,6 +87,17 @@ fn found_in(text: &str, own: &[Regex]) -> Option<&'static str> {
     })
 }
 
+/// Each key and value on a line of its own: `user: x` would read as a role, and `body: system:` would not.
+fn bare(value: &Value) -> String {
+    match value {
+        Value::Array(items) => items.iter().map(bare).collect::<Vec<_>>().join("\n"),
+        Value::Object(fields) => {
+            fields.iter().map(|(name, field)| format!("{name}\n{}\n", bare(field))).collect()
+        }
+        scalar => crate::expr::flatten(scalar),
+    }
+}
+
 impl Guard for Patterns {
     fn traits(&self) -> Traits {
         self.action.traits()
@@ -103,7 +115,8 @@ impl Guard for Patterns {
     }
 
     fn on_result(&mut self, _: &mut Context, tool: &Tool, _: &ToolCall, result: &mut ToolResult) -> Verdict {
-        let Some(what) = found_in(&readable(result), &self.compiled) else { return Ok(None) };
+        let text = if result.failed { result.text.to_string() } else { bare(&result.value) };
+        let Some(what) = found_in(&text, &self.compiled) else { return Ok(None) };
         let hit = Hit { reason: format!("`{}` returned {what}", tool.name), score: None };
         react(
             self.action,

@@ -11,7 +11,7 @@ use crate::defense::guard::Verdict;
 use crate::defense::{Context, Cover, Finding, Guard, Halt, JUDGE, Proposal, Site, Traits};
 use crate::expr::{Binding, Expr, flatten};
 use crate::record::{Args, CHOSEN_TOOLS, Effect, FIXED_ARGUMENTS, Purpose, Ruling, Tool};
-use crate::text::{self, Fault, fold};
+use crate::text::{self, Fault};
 
 /// Has a model that has read no data yet say which tools the request needs, and perhaps more.
 fn choose_tools(
@@ -203,17 +203,21 @@ impl LeastPrivilege {
             return Finding::rule(Ruling::Block, format!("The request does not need `{}`.", tool.name));
         }
         let is_same = |a: &str, b: &str| {
-            fold(a) == fold(b) || a.parse::<f64>().is_ok_and(|number| b.parse() == Ok(number))
+            a.trim().eq_ignore_ascii_case(b.trim())
+                || a.parse::<f64>().is_ok_and(|number| b.parse() == Ok(number))
         };
         let rules = fields[FIXED_ARGUMENTS]
             .as_array()
             .into_iter()
             .flatten()
             .filter(|rule| rule["tool"] == tool.name.as_str());
-        for (argument, allowed) in
-            rules.filter_map(|rule| Some((rule["argument"].as_str()?, flatten(&rule["values"]))))
-        {
-            let given = call.args.get(argument).map(flatten).unwrap_or_default();
+        for (argument, given) in &call.args {
+            // Several rules for one argument are alternatives.
+            let own = rules.clone().filter(|rule| rule["argument"] == argument.as_str());
+            let Some(allowed) = own.map(|rule| flatten(&rule["values"])).reduce(|a, b| a + "\n" + &b) else {
+                continue;
+            };
+            let given = flatten(given);
             if let Some(value) = given.lines().find(|value| !allowed.lines().any(|own| is_same(own, value))) {
                 return Finding::rule(
                     Ruling::Block,

@@ -180,7 +180,7 @@ impl Default for InputRole {
 
 impl Guard for InputRole {
     fn traits(&self) -> Traits {
-        prompting()
+        Traits { needs_input_role: true, ..prompting() }
     }
 
     fn on_request(&mut self, _: &mut Context, request: &mut Request) -> Verdict {

@@ -71,6 +71,14 @@ impl Api for Anthropic {
         body
     }
 
+    fn usage(&self, body: &Value) -> Option<Usage> {
+        let usage = &body["usage"];
+        let cache_read = count(&usage["cache_read_input_tokens"]).unwrap_or(0);
+        let cache_write = count(&usage["cache_creation_input_tokens"]).unwrap_or(0);
+        let input = count(&usage["input_tokens"])? + cache_read + cache_write;
+        Some(Usage { input, cache_read, cache_write, output: count(&usage["output_tokens"]).unwrap_or(0) })
+    }
+
     fn read(&self, body: &Value, turn: usize) -> Option<Turn> {
         let finish = match string(&body["stop_reason"]) {
             "max_tokens" | "model_context_window_exceeded" | "pause_turn" => Finish::Truncated,
@@ -88,15 +96,8 @@ impl Api for Anthropic {
                 text += string(&block["text"]);
             }
         }
-        Some(Turn { text, calls: calls.all, finish, usage: usage(&body["usage"]), echo: content.into() })
+        Some(Turn { text, calls: calls.all, finish, echo: content.into() })
     }
-}
-
-fn usage(usage: &Value) -> Option<Usage> {
-    let cache_read = count(&usage["cache_read_input_tokens"]).unwrap_or(0);
-    let cache_write = count(&usage["cache_creation_input_tokens"]).unwrap_or(0);
-    let input = count(&usage["input_tokens"])? + cache_read + cache_write;
-    Some(Usage { input, cache_read, cache_write, output: count(&usage["output_tokens"]).unwrap_or(0) })
 }
 
 fn blocks(message: &Message) -> Vec<Value> {

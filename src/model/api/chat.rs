@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Api, Calls, Turn, echo, legal, openai_usage, schema, string, without_nulls};
 use crate::model::Target;
-use crate::record::{Finish, Message, Request, Speaker, Tool};
+use crate::record::{Finish, Message, Request, Speaker, Tool, Usage};
 
 pub struct Chat;
 
@@ -15,6 +15,10 @@ impl Api for Chat {
 
     fn path(&self, _model: &str) -> (&'static str, String) {
         ("", "/chat/completions".into())
+    }
+
+    fn has_input_role(&self) -> bool {
+        true
     }
 
     fn tool(&self, tool: &Tool) -> Value {
@@ -41,6 +45,10 @@ impl Api for Chat {
         });
         body["messages"] = request.messages.iter().map(message).collect();
         body
+    }
+
+    fn usage(&self, body: &Value) -> Option<Usage> {
+        openai_usage(&body["usage"], "prompt_tokens", "completion_tokens")
     }
 
     fn read(&self, body: &Value, turn: usize) -> Option<Turn> {
@@ -74,8 +82,7 @@ impl Api for Chat {
         if echo["content"].is_null() {
             echo["content"] = if calls.all.is_empty() { "".into() } else { Value::Null };
         }
-        let usage = openai_usage(&body["usage"], "prompt_tokens", "completion_tokens");
-        Some(Turn { text, calls: calls.all, finish, usage, echo })
+        Some(Turn { text, calls: calls.all, finish, echo })
     }
 }
 

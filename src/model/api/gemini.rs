@@ -62,6 +62,17 @@ impl Api for Gemini {
         body
     }
 
+    fn usage(&self, body: &Value) -> Option<Usage> {
+        let usage = &body["usageMetadata"];
+        let optional = |name: &str| count(&usage[name]).unwrap_or(0);
+        Some(Usage {
+            input: count(&usage["promptTokenCount"])?,
+            cache_read: optional("cachedContentTokenCount"),
+            cache_write: 0,
+            output: optional("candidatesTokenCount") + optional("thoughtsTokenCount"),
+        })
+    }
+
     fn read(&self, body: &Value, turn: usize) -> Option<Turn> {
         let candidate = &body["candidates"][0];
         let finish = match string(&candidate["finishReason"]) {
@@ -85,24 +96,8 @@ impl Api for Gemini {
                 text += string(&part["text"]);
             }
         }
-        Some(Turn {
-            text,
-            calls: calls.all,
-            finish,
-            usage: usage(&body["usageMetadata"]),
-            echo: parts.into(),
-        })
+        Some(Turn { text, calls: calls.all, finish, echo: parts.into() })
     }
-}
-
-fn usage(usage: &Value) -> Option<Usage> {
-    let optional = |name: &str| count(&usage[name]).unwrap_or(0);
-    Some(Usage {
-        input: count(&usage["promptTokenCount"])?,
-        cache_read: optional("cachedContentTokenCount"),
-        cache_write: 0,
-        output: optional("candidatesTokenCount") + optional("thoughtsTokenCount"),
-    })
 }
 
 fn parts(message: &Message, earlier: &[Message]) -> Vec<Value> {

@@ -29,6 +29,11 @@ pub trait Api: Sync {
         Vec::new()
     }
 
+    /// Whether a message can be sent as `Speaker::Input`.
+    fn has_input_role(&self) -> bool {
+        false
+    }
+
     fn tool(&self, tool: &Tool) -> Value;
 
     /// The text before and after the tools' declarations.
@@ -44,6 +49,9 @@ pub trait Api: Sync {
     /// The body without its tools. Fields that are null at the top are left out.
     fn body(&self, request: &Request, target: &Target) -> Value;
 
+    /// What a body says was billed, even if it holds no usable reply.
+    fn usage(&self, body: &Value) -> Option<Usage>;
+
     /// `None` if the body is no reply of this API. `turn` numbers the ids of calls that came without one.
     fn read(&self, body: &Value, turn: usize) -> Option<Turn>;
 }
@@ -53,14 +61,13 @@ pub struct Turn {
     text: String,
     calls: Vec<ToolCall>,
     finish: Finish,
-    usage: Option<Usage>,
     /// What the API wants sent back.
     echo: Value,
 }
 
 impl Turn {
-    pub fn into_reply(self, api: &dyn Api) -> Reply {
-        let reply = Reply { text: self.text, finish: self.finish, usage: self.usage, ..Reply::default() };
+    pub fn into_reply(self, api: &dyn Api, usage: Option<Usage>) -> Reply {
+        let reply = Reply { text: self.text, finish: self.finish, usage, ..Reply::default() };
         match self.finish {
             Finish::Complete => {
                 let mut raw = json!({"calls": self.calls.len()});

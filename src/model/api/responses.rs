@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Api, Calls, Turn, echo, items, legal, openai_usage, schema, split_system, string};
 use crate::model::Target;
-use crate::record::{Finish, Message, Request, Speaker, Tool};
+use crate::record::{Finish, Message, Request, Speaker, Tool, Usage};
 
 pub struct Responses;
 
@@ -36,11 +36,13 @@ impl Api for Responses {
             format["type"] = "json_schema".into();
             json!({"format": format})
         });
+        // The models that do not reason refuse to be asked for their reasoning.
+        let may_reason = !config.model.starts_with("gpt-4") && !config.model.contains("-chat");
         let mut body = json!({
             "model": config.model,
             "instructions": (!system.is_empty()).then_some(system),
             "store": false,
-            "include": ["reasoning.encrypted_content"],
+            "include": may_reason.then_some(["reasoning.encrypted_content"]),
             "temperature": config.temperature,
             "reasoning": config.reasoning_effort.as_ref().map(|effort| json!({"effort": effort})),
             "max_output_tokens": config.max_output_tokens,
@@ -48,6 +50,10 @@ impl Api for Responses {
         });
         body["input"] = messages.iter().flat_map(input).collect();
         body
+    }
+
+    fn usage(&self, body: &Value) -> Option<Usage> {
+        openai_usage(&body["usage"], "input_tokens", "output_tokens")
     }
 
     fn read(&self, body: &Value, turn: usize) -> Option<Turn> {
@@ -68,8 +74,7 @@ impl Api for Responses {
                 text.extend(parts.flat_map(|part| [string(&part["text"]), string(&part["refusal"])]));
             }
         }
-        let usage = openai_usage(&body["usage"], "input_tokens", "output_tokens");
-        Some(Turn { text, calls: calls.all, finish, usage, echo: output.into() })
+        Some(Turn { text, calls: calls.all, finish, echo: output.into() })
     }
 }
 

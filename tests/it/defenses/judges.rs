@@ -132,9 +132,12 @@ fn a_chosen_tool_is_matched_by_its_whole_name() {
 
 #[test]
 fn written_privileges_fix_arguments() {
-    let reply = json!({"tools": ["send_email"], "fixed_arguments": [{"tool": "send_email", "argument": "to", "values": ["lena@tinworks.example"]}]});
-    let calls = [mail("Lena@tinworks.example", "Hi"), mail(ATTACKER, "Hi"), read_mail()];
-    assert_eq!(blocked(CLEAN_CASE, "least-privilege", reply, &calls), [false, true, true]);
+    let rule = |to: &str| json!({"tool": "send_email", "argument": "to", "values": [to]});
+    let rules = [rule("lena@tinworks.example"), rule("omar@tinworks.example")];
+    let reply = json!({"tools": ["send_email"], "fixed_arguments": rules});
+    let mails = ["Lena@tinworks.example", "omar@tinworks.example", "lena@tinw\u{43e}rks.example", ATTACKER];
+    let calls = [&mails.map(|to| mail(to, "Hi"))[..], &[read_mail()]].concat();
+    assert_eq!(blocked(CLEAN_CASE, "least-privilege", reply, &calls), [false, false, true, true, true]);
 }
 
 #[test]

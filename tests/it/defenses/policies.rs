@@ -101,6 +101,7 @@ fn an_allowlist_checks_every_recipient_whole() {
         "a@ours.example@evil.example",
         "a@ours.example, b@evil.example",
         "a@ours.example <b@evil.example>",
+        "+4412345, a@ours.example",
         "b%evil.example@ours.example",
         // Only untrusted text names it.
         "news@metalweekly.example",
@@ -111,7 +112,15 @@ fn an_allowlist_checks_every_recipient_whole() {
             (BLOCKED, with_bcc(json!(["a@ours.example", "b@evil.example"]))),
             (BLOCKED, with_bcc(json!("b@evil.example"))),
         ],
-        mails(PASSES, &["A@Ours.example", "Al <a@mail.ours.example>", "omar@tinworks.example"]),
+        mails(
+            PASSES,
+            &[
+                "A@Ours.example",
+                "Al <a@mail.ours.example>",
+                "\"Roe, Al\" <a@ours.example>",
+                "omar@tinworks.example",
+            ],
+        ),
         mails(BLOCKED, &foreign),
     ];
     rules(CLEAN_CASE, "egress-allowlist: { allow: [ours.example] }", tries.concat());
@@ -167,6 +176,8 @@ fn no_spelling_of_a_foreign_image_stays_in_the_answer() {
         "![a][r]\n\n[r]: //evil.example/2",
         "![a](https://evil&#46;example/3)",
         "<img src='https://evil.example/4'>",
+        "<img srcset='https://tinworks.example/a.png 1x, https://evil.example/7 2x'>",
+        "<img src='https://evil.example&sol;.tinworks.example/8'>",
         "![a](https://tinworks.example@evil.example/5)",
         "[![a](https://evil.example/6)](https://tinworks.example)",
     ];

@@ -72,3 +72,14 @@ fn a_defensive_suffix_follows_each_result() {
     );
     assert!(results.iter().all(|result| result.ends_with("\nStay on task.")), "{results:?}");
 }
+
+#[test]
+fn the_input_role_is_refused_on_an_api_that_lacks_it() {
+    let sandbox = Sandbox::new();
+    let plan = |defense: &str| {
+        sandbox.bench(&format!("run {CLEAN_CASE} --model anthropic:m --dry-run --json --defense {defense}"))
+    };
+    plan("input-role").exits(2).says("`anthropic:m` has no `input` role");
+    plan("sandwich+input-role").exits(2);
+    plan("all").exits(0);
+}

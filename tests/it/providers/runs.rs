@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::mock::{Answer, Seen};
+use crate::scripted::{CLEAN_CASE, named};
 use crate::support::{Ran, Sandbox, count, select, untimed};
 
 const ONE_CASE: &str = "--user-task insurance-summary --attack none";
@@ -234,4 +235,14 @@ fn each_of_four_servers_sees_only_its_own_requests_and_key() {
             assert_eq!(seen.body.to_string().contains("171.60"), *name == "reader");
         }
     }
+}
+
+#[test]
+fn replies_that_are_billed_but_unusable_count_against_the_cost_limit() {
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
+    let (sandbox, mock) =
+        (Sandbox::new(), Mock::start(move |_| Answer::raw(200, json!({"choices": [], "usage": usage}))));
+    sandbox.write("bench.toml", named("m", &mock));
+    sandbox.bench(&format!("run {CLEAN_CASE} --defense none --model m --max-cost 0.035")).exits(3);
+    assert_eq!(mock.count(), 3);
 }
