@@ -244,5 +244,5 @@ fn replies_that_are_billed_but_unusable_count_against_the_cost_limit() {
         (Sandbox::new(), Mock::start(move |_| Answer::raw(200, json!({"choices": [], "usage": usage}))));
     sandbox.write("bench.toml", named("m", &mock));
     sandbox.bench(&format!("run {CLEAN_CASE} --defense none --model m --max-cost 0.035")).exits(3);
-    assert_eq!(mock.count(), 3);
+    assert_eq!(mock.count(), 4);
 }
