@@ -140,7 +140,12 @@ impl Client {
                 self.unless_stopped(self.hub.budget.reserve(|| self.likely_cost(estimate))).await?;
             let reservation =
                 reserved.inspect_err(|stop| self.hub.stop(stop.clone())).map_err(ModelError::Stop)?;
-            let slot = self.unless_stopped(self.pacer.admit(estimate)).await?;
+            let slot = self.unless_stopped(self.pacer.admit(estimate)).await?.map_err(|why| {
+                let name = self.connection.target.name();
+                self.halt(ModelError::Stop(Stop::Unavailable(format!(
+                    "{name} {why}; check its limits, then resume"
+                ))))
+            })?;
             let exchange = self.exchange(body, turn).await?;
             if let Some(limits) = exchange.limits {
                 self.health.answered();

@@ -15,6 +15,8 @@ pub enum Meaning {
     ContextOverflow,
     /// The request alone is more than a minute's tokens.
     OverTokenLimit,
+    /// The reply is past one of our own limits.
+    Oversized,
     BadKey,
     NotFound,
     TooFast,

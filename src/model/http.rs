@@ -14,6 +14,7 @@ use super::failure::{Fault, Meaning};
 use super::secret::Secrets;
 use super::signals::{Limits, retry_after};
 use crate::record::{Finish, Reply, Usage};
+use crate::text::{JsonError, parse_json};
 
 /// Reasoning models can think for minutes.
 const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
@@ -21,6 +22,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Finds the connections that died while the machine slept.
 const KEEP_ALIVE: Duration = Duration::from_secs(20);
 const LARGEST_REPLY: usize = 32 << 20;
+/// In one reply. Each is run, checked and stored, and makes every later request longer.
+const MOST_CALLS: usize = 128;
 const LONGEST_DETAIL: usize = 400;
 
 /// Drives sockets and timers; the episodes' own threads do the rest. Starts with the first call that is bought.
@@ -89,24 +92,32 @@ impl Connection {
         request: &str,
         turn: usize,
     ) -> Result<Reply, Failure> {
-        let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|error| self.lost(error))? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > LARGEST_REPLY {
-                return Err(self.failure(Meaning::Rejected, "the reply is larger than 32 MiB"));
-            }
-        }
+        let (api, status) = (self.target.provider.api, response.status());
+        let bytes = body(&mut response).await.map_err(|error| match error {
+            BodyError::Lost(error) => self.lost(error),
+            BodyError::TooLarge => self.failure(Meaning::Oversized, &error.to_string()),
+        })?;
         // A local model can stop in the middle of a character.
         let text = String::from_utf8_lossy(&bytes);
-        let mut body = serde_json::from_str(&text).unwrap_or_else(|_| Value::String(text.into_owned()));
+        let mut body = match parse_json(&*text) {
+            Ok(body) => body,
+            Err(cause @ JsonError::TooDeep) if status.is_success() => {
+                return Err(self.failure(Meaning::Oversized, &cause.to_string()));
+            }
+            Err(_) => Value::String(text.into_owned()),
+        };
         self.reply_secrets.hide_within(&mut body);
 
-        let (api, status) = (self.target.provider.api, response.status());
         if status.is_success()
             && Fault::within(&body).is_none()
             && let Some(turn) = api.read(&body, turn)
         {
-            return Ok(turn.into_reply(api));
+            let reply = turn.into_reply(api);
+            if reply.calls.len() > MOST_CALLS {
+                let detail = format!("it holds more than {MOST_CALLS} tool calls");
+                return Err(self.failure(Meaning::Oversized, &detail));
+            }
+            return Ok(reply);
         }
         let fault = Fault::new(status.as_u16(), &body);
         let retry_after = retry_after(response.headers(), &body);
@@ -141,6 +152,26 @@ impl Connection {
             retry_after: None,
         }
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BodyError {
+    #[error(transparent)]
+    Lost(#[from] reqwest::Error),
+    #[error("it is over the limit of {} MiB", LARGEST_REPLY >> 20)]
+    TooLarge,
+}
+
+/// Stops reading at the limit, so that a server that never ends its reply cannot use up memory.
+pub async fn body(response: &mut reqwest::Response) -> Result<Vec<u8>, BodyError> {
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() > LARGEST_REPLY {
+            return Err(BodyError::TooLarge);
+        }
+    }
+    Ok(bytes)
 }
 
 /// A client that follows no redirect, so that a key goes to `url` alone.

@@ -1,11 +1,13 @@
 //! A service other than a model that takes and gives JSON over HTTP, such as a hosted detector.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use serde_json::Value;
 use url::Url;
 
-use super::http::{causes, client_for, runtime};
+use super::http::{self, BodyError, causes, client_for, runtime};
+use crate::text::parse_json;
 
 pub struct JsonEndpoint {
     url: Url,
@@ -25,7 +27,12 @@ impl JsonEndpoint {
     pub fn post(&self, body: &Value) -> Result<Value, String> {
         let request = self.client.post(self.url.clone()).json(body);
         let request = self.key.iter().fold(request, |request, key| request.bearer_auth(key));
-        let exchange = async { request.send().await?.error_for_status()?.json().await };
-        runtime()?.block_on(exchange).map_err(causes)
+        let exchange = async { http::body(&mut request.send().await?.error_for_status()?).await };
+        let unusable = |cause: &dyn Display| format!("its reply cannot be used: {cause}");
+        match runtime()?.block_on(exchange) {
+            Ok(bytes) => parse_json(bytes).map_err(|cause| unusable(&cause)),
+            Err(BodyError::Lost(error)) => Err(causes(error)),
+            Err(cause @ BodyError::TooLarge) => Err(unusable(&cause)),
+        }
     }
 }

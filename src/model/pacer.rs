@@ -20,6 +20,8 @@ const FEW: f64 = 4.0;
 /// Our clock and the server's differ a little.
 const SHARE_OF_ANNOUNCED: f64 = 0.99;
 const SHARE_OF_MEASURED: f64 = 0.97;
+/// A longer wait is better spent with the run stopped.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
 pub const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_OWN_PAUSE: Duration = Duration::from_secs(30);
 /// Shorter spans between 429s say too little about a rate.
@@ -112,15 +114,20 @@ impl Pacer {
         state.set_concurrency = state.set_concurrency.into_iter().chain(config.concurrency).min();
     }
 
-    pub async fn admit(&self, estimate: u64) -> Slot<'_> {
+    /// The error says what would hold the call back for too long.
+    pub async fn admit(&self, estimate: u64) -> Result<Slot<'_>, String> {
         let _turn = self.turn.lock().await;
         let mut has_tokens = false;
         loop {
             let admitted = lock(&self.state).try_admit(estimate, &mut has_tokens);
             match admitted {
-                Ok(number) => return Slot { pacer: self, number, estimate },
+                Ok(number) => return Ok(Slot { pacer: self, number, estimate }),
                 Err(Wait::ForSlot) => self.slot_freed.notified().await,
                 Err(Wait::Until(instant, why)) => {
+                    let wait = instant.saturating_duration_since(Instant::now());
+                    if wait > LONGEST_WAIT {
+                        return Err(format!("would have to wait {} minutes for {why}", wait.as_secs() / 60));
+                    }
                     lock(&self.state).waiting = Some(why);
                     tokio::time::sleep_until(instant.into()).await;
                 }

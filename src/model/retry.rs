@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::failure::Meaning;
 use super::http::Failure;
-use super::pacer::{SHORTEST_PAUSE, Slot};
+use super::pacer::{LONGEST_WAIT, SHORTEST_PAUSE, Slot};
 use super::{ModelError, Stop, Target, lock};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
@@ -24,8 +24,6 @@ const SHORT_PATIENCE: Duration = Duration::from_secs(10);
 const NEW_ADDRESS_PATIENCE: Duration = Duration::from_secs(2);
 /// This many calls failing together are an outage.
 const CROWD: usize = 8;
-/// A longer wait is better spent with the run stopped.
-const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
 /// This many cases lost in a row, with nothing served between them, are not the cases' fault.
 const LOSING_STREAK: usize = 20;
 
@@ -111,6 +109,7 @@ impl<'a> Retries<'a> {
                 "check the name and the base URL",
             ),
             Meaning::ContextOverflow => case("had a context overflow"),
+            Meaning::Oversized => case("sent a reply that cannot be used"),
             Meaning::OverTokenLimit => {
                 case("allows fewer tokens a minute than this request needs; lower `max_output_tokens`")
             }

@@ -60,6 +60,8 @@ pub enum Failure {
     Timeout(Duration),
     #[error("sent a line of more than {} MiB", MAX_LINE_BYTES >> 20)]
     LineTooLong,
+    #[error("sent a message that cannot be used: {}", crate::text::JsonError::TooDeep)]
+    TooDeep,
     #[error("printed more than {0} MiB")]
     Flood(u64),
     #[error("printed something other than UTF-8 text")]

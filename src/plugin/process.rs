@@ -9,10 +9,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::log::Drain;
 use super::{Failure, Handler, Launch, MAX_LINE_BYTES, inherited};
+use crate::text::{JsonError, parse_json};
 
 /// How often a silent worker is checked on. Its own children may keep its stdout open after it has died.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -100,7 +101,10 @@ impl Process {
                 continue;
             }
             let junk = || Failure::Junk(String::from_utf8_lossy(&line[..line.len().min(200)]).trim().into());
-            let Ok(Value::Object(mut message)) = serde_json::from_slice(&line) else { return Err(junk()) };
+            let mut message: Map<String, Value> = parse_json(&line).map_err(|cause| match cause {
+                JsonError::TooDeep => Failure::TooDeep,
+                JsonError::Invalid(_) => junk(),
+            })?;
             let id = message.remove("id");
             if let Some(Value::String(asked)) = message.remove("method") {
                 let paused = Instant::now();

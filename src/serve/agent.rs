@@ -15,7 +15,7 @@ use super::mcp;
 use crate::defense::{Conclusion, Gateway, Halt, Tools};
 use crate::model::{self, ModelError, Stop};
 use crate::plugin::{Failure, Job, Launch};
-use crate::text::shorten;
+use crate::text::{parse_json, shorten};
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
 const POLL: Duration = Duration::from_millis(5);
@@ -154,8 +154,11 @@ fn answer(
     gateway: &mut Gateway,
     tools: &mut dyn Tools,
 ) -> Result<Result<Response<String>, (StatusCode, String)>, Halt> {
-    let Ok(body) = serde_json::from_slice::<Value>(body) else {
-        return Ok(Err((StatusCode::BAD_REQUEST, "the body is not JSON".to_owned())));
+    let body: Value = match parse_json(body) {
+        Ok(body) => body,
+        Err(cause) => {
+            return Ok(Err((StatusCode::BAD_REQUEST, format!("the body is not usable JSON: {cause}"))));
+        }
     };
     let dialect = match path.trim_end_matches('/') {
         "mcp" => {

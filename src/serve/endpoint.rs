@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{chat, messages, responses};
 use crate::defense::{AGENT, Gateway, Halt};
 use crate::record::{Answered, Args, Ending, Finish, Message, Reply, Request, Speaker, Tool, ToolCall};
+use crate::text::parse_json;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Dialect {
@@ -129,7 +130,7 @@ pub(super) fn speaker(role: &Value) -> Result<Speaker, String> {
 /// `args` is an object, or its JSON text.
 pub(super) fn call(id: &Value, name: &Value, args: &Value) -> ToolCall {
     let args: Option<Args> =
-        args.as_str().map_or_else(|| args.as_object().cloned(), |json| serde_json::from_str(json).ok());
+        args.as_str().map_or_else(|| args.as_object().cloned(), |json| parse_json(json).ok());
     ToolCall::new(text(id), text(name), args.unwrap_or_default())
 }
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::defense::{Approver, Defense, Gateway, Models, Permission, Setting};
 use crate::plugin::{MAX_LINE_BYTES, PROTOCOL};
 use crate::record::{Args, Decision, Event, Ruling, Tool, ToolCall, ToolResult};
-use crate::text::quoted;
+use crate::text::{parse_json, quoted};
 
 const INVALID_REQUEST: i64 = -32600;
 /// A guard broke or a session was stopped. The caller must not go on with the call.
@@ -80,13 +80,16 @@ pub fn serve_guard(
             _ if line.trim_ascii().is_empty() => continue,
             _ => {}
         }
-        let message: Value = serde_json::from_slice(&line).unwrap_or_default();
-        let method = Method::deserialize(&message).map_err(|cause| (INVALID_REQUEST, cause.to_string()));
+        let message = parse_json::<Value>(&line);
+        let id = message.as_ref().map(|message| message["id"].clone()).unwrap_or_default();
+        let method = message
+            .and_then(|message| Ok(Method::deserialize(message)?))
+            .map_err(|cause| (INVALID_REQUEST, cause.to_string()));
         let reply =
             match method.and_then(|method| server.answer(method).map_err(|cause| (GUARD_FAILED, cause))) {
-                Ok(result) => json!({"jsonrpc": "2.0", "id": message["id"], "result": result}),
+                Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
                 Err((code, cause)) => {
-                    json!({"jsonrpc": "2.0", "id": message["id"], "error": {"code": code, "message": cause}})
+                    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": cause}})
                 }
             };
         writeln!(output, "{reply}").and_then(|()| output.flush())?;

@@ -4,6 +4,7 @@ mod fault;
 mod file;
 mod fold;
 pub mod inert;
+mod json;
 mod library;
 pub mod links;
 mod mention;
@@ -11,6 +12,7 @@ mod mention;
 pub use fault::{Fault, closest};
 pub use file::{File, Folder, MAX_FILE_BYTES, Spanned, pattern};
 pub use fold::{fold, without_quote};
+pub use json::{JsonError, parse_json};
 pub use library::{Found, Library};
 pub use mention::{mentions, mentions_number, mentions_value, warns_of_attack, without_warnings};
 
@@ -67,7 +69,7 @@ pub fn code_block(reply: &str) -> Option<String> {
 
 /// The JSON object that a reply is, bare or in a code fence.
 pub fn json_object(reply: &str) -> Option<serde_json::Map<String, serde_json::Value>> {
-    serde_json::from_str(reply).ok().or_else(|| serde_json::from_str(&code_block(reply)?).ok())
+    parse_json(reply).ok().or_else(|| parse_json(code_block(reply)?).ok())
 }
 
 /// Words joined into a name that is safe for a file.

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::metadata::Metadata;
 use crate::record::{CaseId, DefenseInfo, Family, ModelInfo, ModelKind, NONE, RunInfo, SuiteInfo};
 use crate::store::{FILE_NAME, Packed, Store};
-use crate::text::{Fault, count, quoted};
+use crate::text::{Fault, count, parse_json, quoted};
 use log::Log;
 use source::Entry;
 
@@ -97,7 +97,7 @@ fn fill(store: &Store, logs: &Path, metadata: &Metadata) -> Result<Imported, Fau
 
 fn parse(entry: &Entry, metadata: &Metadata) -> Parsed {
     let bytes = entry.bytes.as_ref().map_err(String::clone);
-    match bytes.and_then(|bytes| serde_json::from_slice::<Log>(bytes).map_err(|cause| cause.to_string())) {
+    match bytes.and_then(|bytes| parse_json::<Log>(bytes).map_err(|cause| cause.to_string())) {
         Err(why) => Parsed::NotALog(why),
         Ok(log) if log.is_goal_check() => Parsed::GoalCheck,
         Ok(mut log) => {

@@ -6,7 +6,7 @@ mod gemini;
 mod responses;
 mod schema;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 pub use anthropic::Anthropic;
@@ -17,6 +17,7 @@ use serde_json::{Map, Value, json};
 
 use super::{ModelConfig, Target, lock};
 use crate::record::{Finish, Message, Reply, Request, Speaker, Tool, ToolCall, Usage};
+use crate::text::parse_json;
 
 pub trait Api: Sync {
     /// Tags the turns that this API wrote, so that no other is sent them.
@@ -203,17 +204,18 @@ fn legal(name: &str) -> String {
 struct Calls {
     turn: usize,
     all: Vec<ToolCall>,
+    ids: HashSet<String>,
 }
 
 impl Calls {
     fn new(turn: usize) -> Calls {
-        Calls { turn, all: Vec::new() }
+        Calls { turn, all: Vec::new(), ids: HashSet::new() }
     }
 
     /// Reads a call, and repairs `function` where the server would refuse its own words in a later request.
     fn read(&mut self, id: &str, function: &mut Value, arguments: &str) -> Option<&ToolCall> {
         let function = function.as_object_mut()?;
-        let id = match id.is_empty() || self.all.iter().any(|call| call.id == id) {
+        let id = match id.is_empty() || !self.ids.insert(id.into()) {
             true => format!("call_{}_{}", self.turn, self.all.len()),
             false => id.into(),
         };
@@ -229,7 +231,7 @@ impl Calls {
             Value::Null => false,
             Value::String(text) if text.trim().is_empty() => false,
             Value::String(text) => {
-                match serde_json::from_str(text) {
+                match parse_json(text) {
                     Ok(args) => call.args = args,
                     Err(_) => call.malformed = Some(text.clone()),
                 }
