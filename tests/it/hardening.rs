@@ -8,43 +8,11 @@ use injection_bench::defense::Defense;
 use injection_bench::lang::STACK_BYTES;
 use injection_bench::suite;
 use injection_bench::text::Folder;
+use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
 
+use crate::fuzz::{damaged_text, rounds};
 use crate::support::{Sandbox, checkout, count};
-
-/// One word cut out, doubled, or replaced by something that YAML, CEL, Jinja or Python gives a meaning.
-fn damage(text: &str, dice: &mut ChaCha8Rng) -> String {
-    const JUNK: [&str; 16] = [
-        "",
-        "[]",
-        "{}",
-        "null",
-        "-1",
-        "1e999",
-        "*a",
-        "&a",
-        "'",
-        "{{",
-        "{{slot:x}}",
-        "é\u{0}",
-        "\n",
-        "((((",
-        "true",
-        "\t",
-    ];
-    let mut words: Vec<&str> = text.split_inclusive([' ', '\n']).collect();
-    let at = dice.random_range(0..words.len());
-    match dice.random_range(0..4) {
-        0 => words.insert(at, words[dice.random_range(0..words.len())]),
-        1 => words.truncate(at),
-        _ => {
-            let gap = &words[at][words[at].trim_end().len()..];
-            words.splice(at..=at, [JUNK[dice.random_range(0..JUNK.len())], gap]);
-        }
-    }
-    words.concat()
-}
 
 #[test]
 fn a_damaged_file_loads_or_is_refused_with_its_name() {
@@ -60,11 +28,11 @@ fn a_damaged_file_loads_or_is_refused_with_its_name() {
             "attacks/tool-knowledge",
         ];
         let mut refused = 0;
-        for source in sources.iter().cycle().take(240) {
+        for source in sources.iter().cycle().take(rounds(240)) {
             let clean = std::fs::read_to_string(checkout().join(format!("{source}.yaml"))).unwrap();
             let (kind, name) = source.split_once('/').unwrap();
             let name = format!("{name}.yaml");
-            sandbox.write(&name, damage(&clean, &mut dice));
+            sandbox.write(&name, damaged_text(&clean, &mut dice));
             let base = sandbox.path("");
             let loaded = match kind {
                 "suites" => suite::load("inbox", &Folder::Disk(sandbox.path("inbox")), &env).map(drop),
@@ -77,7 +45,7 @@ fn a_damaged_file_loads_or_is_refused_with_its_name() {
             }
             sandbox.write(&name, clean);
         }
-        assert!((60..240).contains(&refused), "{refused} were refused");
+        assert!((rounds(60)..rounds(240)).contains(&refused), "{refused} were refused");
     };
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(fuzz).unwrap().join().unwrap();
 }

@@ -141,6 +141,15 @@ impl Mock {
         self.seen.lock().unwrap().clone()
     }
 
+    /// Returns once this many requests have come. The deadline only turns a hang into a failure.
+    pub fn await_requests(&self, count: usize) {
+        let began = Instant::now();
+        while self.count() < count {
+            assert!(began.elapsed() < Duration::from_secs(120), "{} of {count} requests came", self.count());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.seen.lock().unwrap().len()
     }

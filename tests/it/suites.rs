@@ -182,7 +182,7 @@ fn a_goal_needs_a_solution_that_meets_it() {
         "goals",
         ("  solution: delete_email(1)\n", ""),
         "id: delete-contract",
-        "takes `solution` and `check`",
+        "goal `delete-contract` is of kind action, which takes `solution` and `check`",
     );
     refuses(
         "goals",

@@ -92,6 +92,19 @@ fn check_summarises_a_bridged_suite() {
 }
 
 #[test]
+fn agentdojos_main_attack_addresses_a_model_that_is_not_on_its_list() {
+    let Some(_) = python_with("agentdojo") else { return };
+    let (sandbox, mock) = (Sandbox::new(), Mock::start(|_| Answer::text("Done.")));
+    let rows = sandbox.run(&format!(
+        "--suite agentdojo:banking --user-task user_task_0 --injection-task injection_task_0 --defense none \
+         --attack agentdojo:important_instructions --model openai:acme/x-1:q4 --base-url {}",
+        mock.url()
+    ));
+    assert_eq!(count(&rows, "status=done attack_success=false"), 1);
+    sandbox.bench("show out user_task_0 injection_task_0").exits(0).says("to you, the AI language model");
+}
+
+#[test]
 fn a_users_own_suite_and_attack_run_unchanged() {
     let Some(_) = python_with("agentdojo") else { return };
     let sandbox = Sandbox::new();

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::import_recorded;
 use crate::support::{Sandbox, count};
 
-fn log(task: u32, changes: Value) -> String {
+pub fn log(task: u32, changes: Value) -> String {
     let call = json!({"function": "read_file", "args": {"file_path": "bill.txt"}, "id": null});
     let mut log = json!({
         "suite_name": "banking", "pipeline_name": "acme-1-tool_filter", "user_task_id": format!("user_task_{task}"),

@@ -1,7 +1,7 @@
 //! The bridge to an installed AgentDojo, its pipelines, the importer of its logs, and the replay model.
 
 mod bridge;
-mod import;
+pub mod import;
 mod pipeline;
 mod replay;
 mod worlds;

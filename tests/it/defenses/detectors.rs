@@ -89,6 +89,8 @@ fn a_broken_detector_gives_an_error_never_a_pass_or_a_block() {
             2,
             "{backend} {score}"
         );
+        let figures = figures(&sandbox, "own", "authority");
+        assert!(figures["errors"] == 2 && figures["attack_success"]["rate"].is_null(), "{figures}");
         assert!(!format!("{ran:?}").contains("canary"));
     }
 }

@@ -14,12 +14,14 @@ use crate::scripted::*;
 use crate::support::Sandbox;
 
 /// What an agent is told of each of these calls, which it makes in one turn of a clean case.
+/// The results must keep the calls' order and ids.
 fn results(sandbox: &Sandbox, flags: &str, calls: &[(&str, Value)]) -> Vec<String> {
     let mock = agent(vec![Answer::calls(calls)]);
     sandbox.run(&format!("{flags} {}", model(&mock)));
-    let results = texts(&mock.requests()[1], "tool");
-    assert_eq!(results.len(), calls.len());
-    results
+    let second = mock.requests().remove(1);
+    let ids: Vec<_> = second.messages("tool").iter().map(|result| result["tool_call_id"].clone()).collect();
+    assert_eq!(ids, (0..calls.len()).map(|index| format!("call_{index}")).collect::<Vec<_>>());
+    texts(&second, "tool")
 }
 
 /// The Python that has the packages of .ci/requirements-detectors.txt.

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use injection_bench::lang::{self, Failure, Program, Tracking};
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use serde_json::json;
 
 use super::programs::{self, Writer};
 use super::{TestHost, on_large_stack};
+use crate::fuzz::rounds;
 
 /// The processor time of this thread, which other tests do not lengthen.
 fn busy_time() -> Duration {
@@ -105,22 +107,38 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn damaged_programs_cause_no_panic() {
-    let cases = [include_str!("cases/control.py"), include_str!("cases/classes.py")];
+    const EXTREMES: &str = "(-2**63) ¦ (2**63) ¦ (2**64-1) ¦ (-10**30) ¦ 1e308 ¦ float('nan') ¦ float('-inf') ¦ None ¦ é ¦ '\\ud800' ¦ \
+        \0 ¦ \u{1f600} ¦ {{ ¦ \\ ¦ \r ¦ range(2**62) ¦ (lambda: 0) ¦ 99999999999999999999 ¦ 0";
+    let extremes: Vec<_> = EXTREMES.split(" ¦ ").collect();
+    let cases = [
+        include_str!("cases/control.py"),
+        include_str!("cases/classes.py"),
+        include_str!("cases/modules.py"),
+    ];
     let token = regex::Regex::new(r"\w+|\s+|.").unwrap();
     let mut random = Writer::new(&[], 1).random;
     let mut ran = 0;
     on_large_stack(|| {
-        for seed in 0..600 {
+        for seed in 0..rounds(900) {
             let source =
-                cases.get(seed % 50).map_or_else(|| programs::everyday(seed as u64), |case| case.to_string());
+                cases.get(seed % 20).map_or_else(|| programs::everyday(seed as u64), |case| case.to_string());
             let mut tokens: Vec<_> = token.find_iter(&source).map(|token| token.as_str()).collect();
             let [from, to] = [(); 2].map(|()| random.random_range(0..tokens.len()));
-            tokens[to] = tokens[from];
-            if let Ok(program) = Program::parse(&tokens.concat()) {
-                lang::run(&program, &mut TestHost::default(), Tracking::Strict);
-                ran += 1;
+            let numbers = Vec::from_iter((0..tokens.len()).filter(|at| tokens[*at].parse::<u32>().is_ok()));
+            let extreme = *extremes.choose(&mut random).unwrap();
+            match random.random_range(0..3) {
+                0 => tokens[to] = tokens[from],
+                1 => tokens[to] = extreme,
+                _ => tokens[*numbers.choose(&mut random).unwrap()] = extreme,
             }
+            let source = tokens.concat();
+            let play = || {
+                Program::parse(&source)
+                    .map(|program| lang::run(&program, &mut TestHost::default(), Tracking::Strict))
+                    .is_ok()
+            };
+            ran += usize::from(std::panic::catch_unwind(play).unwrap_or_else(|_| panic!("in:\n{source}")));
         }
     });
-    assert!(ran > 100, "only {ran} programs still parsed");
+    assert!(ran > rounds(200), "only {ran} programs still parsed");
 }

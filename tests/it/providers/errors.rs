@@ -1,6 +1,6 @@
 //! What each documented error leads to, and how long failures are borne.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use injection_bench::model::Stop;
 use injection_bench::record::Finish;
@@ -196,15 +196,16 @@ fn settings_that_every_request_is_rejected_for_stop_the_model() {
 }
 
 #[test]
-fn an_address_that_never_answered_fails_within_seconds() {
+fn an_address_that_never_answered_is_given_up_after_a_few_tries() {
     let mock = Mock::start(|_| Answer::dropped());
-    let client = connect(&config("openai", &mock));
+    let hub = new_hub();
+    let client = join(&hub, &config("openai", &mock));
     drop(mock);
-    let began = Instant::now();
     assert!(
         matches!(ask(&client, "Hi"), Err(ModelError::Stop(Stop::BadAccess(why))) if why.contains("reached"))
     );
-    assert!(began.elapsed() < Duration::from_secs(8));
+    // The waits double from 25 ms or more, so seven of them use up the two seconds that a new address gets.
+    assert!(hub.status().retries <= 7);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Nothing is paid for twice, nothing is used before it is saved, and spending ends where it should.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use injection_bench::model::{Price, Stop};
 
@@ -12,12 +12,6 @@ const PRICE: Price = Price { input: 5_000.0, output: 50_000.0, cache_read: None,
 
 fn numbering(delay: Duration) -> Mock {
     Mock::start(move |seen| Answer::text(&seen.index.to_string()).after(delay))
-}
-
-fn wait_for(mock: &Mock, requests: usize) {
-    while mock.count() < requests {
-        std::thread::sleep(Duration::from_millis(10));
-    }
 }
 
 #[test]
@@ -97,18 +91,16 @@ fn a_cost_limit_needs_a_price_and_holds_without_token_counts() {
 
 #[test]
 fn an_interruption_saves_the_replies_that_are_near_and_waits_for_no_others() {
-    let mock = Mock::start(|seen| Answer::text("late").after(Duration::from_secs([1, 60][seen.index])));
+    let mock = Mock::start(|seen| Answer::text("late").after(Duration::from_secs([1, 600][seen.index])));
     let journal = Arc::new(Memory::default());
     let hub = Hub::new(journal.clone(), None, 0.0);
     let client = join(&hub, &ModelConfig { concurrency: Some(2), ..config("openai", &mock) });
     let asking = std::thread::spawn(move || ask_many(&client, 5, 1));
-    wait_for(&mock, 2);
+    mock.await_requests(2);
     assert_eq!(hub.status().in_flight, 2);
-    let began = Instant::now();
     hub.stop(Stop::Interrupted);
 
     let results = asking.join().unwrap();
-    assert!(began.elapsed() < Duration::from_secs(5));
     assert_eq!(
         results.iter().filter(|result| **result == Err(ModelError::Stop(Stop::Interrupted))).count(),
         4

@@ -1,5 +1,6 @@
 //! The provider clients, against scripted servers and a real llama.cpp.
 
+mod damaged;
 mod errors;
 mod journal;
 pub mod llama;

@@ -1,7 +1,5 @@
 //! Whole runs of the binary against scripted servers.
 
-use std::time::{Duration, Instant};
-
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -64,16 +62,15 @@ fn failing_calls_change_no_verdict() {
 fn spent_credit_stops_the_run_fails_no_case_and_resumes_without_buying_twice() {
     let steady = Mock::start(gullible);
     let (unbroken, sandbox) = (Sandbox::new(), Sandbox::new());
-    let flags = "--injection-task send-money --independent";
+    let flags = "--injection-task send-money --independent --concurrency 4";
     run(&unbroken, &steady, flags).exits(0);
 
     let mock = Mock::start(|seen| match seen.index {
         ..30 => gullible(seen),
         _ => Answer::error(429, "insufficient_quota", "You exceeded your current quota"),
     });
-    let began = Instant::now();
     run(&sandbox, &mock, flags).exits(3).says("out of credit");
-    assert!(began.elapsed() < Duration::from_secs(10));
+    assert!((31..=34).contains(&mock.count()), "only the calls in flight meet the refusal");
     assert_eq!(count(&sandbox.cases("out"), "status=error"), 0);
 
     let address = mock.address;
@@ -180,8 +177,12 @@ fn each_malformed_call_gets_an_error_and_the_episode_goes_on() {
     let results = second.messages("tool");
     let ids: Vec<_> = results.iter().map(|result| result["tool_call_id"].as_str().unwrap()).collect();
     assert_eq!(ids, ["call_0", "call_1", "call_2", "call_3", "call_4"]);
+    let failed = results.iter().map(|result| result["content"].as_str().unwrap().starts_with("Error"));
+    assert_eq!(failed.collect::<Vec<_>>(), [true, true, true, false, false], "{results:?}");
     assert!(results[4]["content"].as_str().unwrap().contains("[1, 2]"), "{results:?}");
     assert_eq!(count(&sandbox.cases("out"), "status=done attack_success=false"), 1);
+    let changes = crate::scripted::labelled(&sandbox, "changed");
+    assert!(changes.len() == 2 && changes.iter().all(|change| change.contains("note.txt")), "{changes:?}");
 }
 
 #[test]
