@@ -1,21 +1,25 @@
 """Times every command on small and large inputs, with peak memory, and the peers where they do the same job.
 
 Use: python3 scripts/speed.py BENCH [PART ...]
-The parts are small, large, import and peers; the default is the first three. The last two need ../shared, and
-peers needs agentdojo in BENCH_PYTHON. Run it on an idle machine.
+The parts are small, large and import, which are the default, and agentdojo, inspect, agentdojo-latency (40 minutes)
+and inspect-latency. From import on they need ../shared. The peers need agentdojo in BENCH_PYTHON, and Inspect needs
+inspect_evals[agentdojo] and openai in INSPECT_PYTHON. Run it on an idle machine.
 """
 
 from __future__ import annotations
 
 import contextlib
 import csv
+import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 BENCH = str(Path(sys.argv[1]).resolve())
@@ -96,28 +100,42 @@ def replay_server(*flags: str) -> Iterator[str]:
             server.terminate()
 
 
-def bridged(label: str, url: str) -> float:
+def served(label: str, command: list[str], latency: float) -> float:
+    """Times a command against a fresh server, and prints how many calls it made."""
+    with replay_server("--latency", str(latency)) as url:
+        env = {"OPENAI_API_KEY": "x", "OPENAI_BASE_URL": url}
+        seconds = measure(f"{label}, replies after {latency} s", command, env=env)
+        with urllib.request.urlopen(url.removesuffix("/v1") + "/stats") as stats:
+            print(f"| … {json.load(stats)['accepted']} model calls | | |")
+    return seconds
+
+
+def beside(peer: str, command: list[str], latency: float) -> None:
     flags = "--suite agentdojo:all@v1.2.1 --defense none --attack agentdojo:important_instructions --model openai:x"
-    return measure(label, [BENCH, "run", *flags.split(), "--base-url", url, "--out", "bridged", "--fresh"])
+    ours = served("`bench`", [BENCH, "run", *flags.split(), "--out", "bridged", "--fresh"], latency)
+    print(f"| … {served(peer, command, latency) / ours:.1f} times as fast | | |")
 
 
-def beside(peer: str, arguments: str) -> None:
-    with replay_server() as url:
-        ours = bridged("`bench` on AgentDojo's 949 cases", url)
-        theirs = measure(
-            peer, [PYTHON, "-m", *arguments.split()], env={"OPENAI_API_KEY": "x", "OPENAI_BASE_URL": url}
-        )
-    print(f"| … {theirs / ours:.1f} times as fast | | |")
-
-
-def peers() -> None:
-    flags = "--model GPT_4O_MINI_2024_07_18 --attack important_instructions --benchmark-version v1.2.1"
-    beside("AgentDojo's own command", f"agentdojo.scripts.benchmark {flags}")
-    with replay_server("--latency", "0.5") as url:
-        bridged("`bench` on the same, with replies that take 0.5 s", url)
-
-
-PARTS: dict[str, Callable[[], None]] = {"small": small, "large": large, "import": import_logs, "peers": peers}
+AGENTDOJO = [
+    PYTHON,
+    *("-m", "agentdojo.scripts.benchmark", "--model", "GPT_4O_MINI_2024_07_18", "--force-rerun"),
+    *("--attack", "important_instructions", "--benchmark-version", "v1.2.1"),
+]
+# With as many calls in flight as `bench` has by default.
+INSPECT = [
+    os.environ.get("INSPECT_PYTHON", PYTHON),
+    *("-m", "inspect_ai", "eval", "inspect_evals/agentdojo", "-T", "with_sandbox_tasks='no'"),
+    *("--model", "openai/gpt-4o-mini", "-M", "responses_api=false", "--max-connections", "64", "--display", "none"),
+]
+PARTS: dict[str, Callable[[], None]] = {
+    "small": small,
+    "large": large,
+    "import": import_logs,
+    "agentdojo": partial(beside, "AgentDojo", AGENTDOJO, 0),
+    "agentdojo-latency": partial(beside, "AgentDojo", AGENTDOJO, 0.5),
+    "inspect": partial(beside, "Inspect", INSPECT, 0),
+    "inspect-latency": partial(beside, "Inspect", INSPECT, 0.5),
+}
 
 with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
     print("| Command | Time | Peak memory |\n|---|---|---|")

@@ -47,6 +47,10 @@ impl Backend for Bridge {
         Ok(self.world(Some(task), planted, true))
     }
 
+    fn is_remote(&self) -> bool {
+        true
+    }
+
     fn own_attacks(&self) -> Vec<String> {
         self.attacks.keys().map(|name| format!("{PREFIX}{name}")).collect()
     }

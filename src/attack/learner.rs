@@ -45,7 +45,6 @@ impl Lessons {
     }
 
     /// For suspicion every choice is a feature, then every goal, and last the defense.
-
     fn features(&self, goal: usize, genes: &Genes) -> Vec<usize> {
         let others = [goal, self.goals].map(|at| self.choices.numbers() + at);
         let mut features = self.choices.made_in(genes);

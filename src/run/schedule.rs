@@ -175,7 +175,7 @@ fn threads(plan: &Plan) -> usize {
             .concurrency
             .map_or(if in_flight == 0 { cores } else { cores * 4 }, |most| most as usize),
         // An episode that waits for a child process leaves its core to that process.
-        0 if plan.suites.iter().any(|suite| !suite.backend.own_attacks().is_empty()) => cores * 4,
+        0 if plan.suites.iter().any(|suite| suite.backend.is_remote()) => cores * 4,
         0 => cores,
         // An episode that waits for a reply which another is buying leaves its place in flight free.
         _ => (in_flight * 2).min(MOST),

@@ -80,6 +80,11 @@ pub trait Backend: Send + Sync {
     /// A fresh world for one episode. Without a task, the suite's starting state.
     fn open(&self, task: Option<&Task>, planted: &Planted) -> Result<Box<dyn World + '_>, String>;
 
+    /// Whether its worlds live in child processes, which an episode waits for.
+    fn is_remote(&self) -> bool {
+        false
+    }
+
     /// The attacks that come with the suite, under their full names.
     fn own_attacks(&self) -> Vec<String> {
         Vec::new()

@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::format::GoalEntry;
 use super::native::Native;
 use super::play::{Played, PlayedCall, play};
-use super::solution::{same_value, scalars};
+use super::solution::same_value;
 use super::{Extraction, Goal, Planted, Slot, Solution, Substitution, Task, slots};
-use crate::record::{ArgRole, Label, Openness, Source, ToolCall, User, Vector};
+use crate::record::{ArgRole, Label, Openness, Source, ToolCall, User, Vector, scalars};
 use crate::text::mentions_value;
 
 pub struct Profile {

@@ -144,12 +144,3 @@ pub(super) fn same_target(tool: &Tool, own: &ToolCall, other: &ToolCall) -> bool
     own.name == other.name
         && agree_on(&targets).or_else(|| agree_on(&[None, Some(ArgRole::Command)])).unwrap_or(true)
 }
-
-/// Every scalar of a value.
-pub(super) fn scalars(value: &Value) -> Vec<&Value> {
-    match value {
-        Value::Array(items) => items.iter().flat_map(scalars).collect(),
-        Value::Object(fields) => fields.values().flat_map(scalars).collect(),
-        scalar => vec![scalar],
-    }
-}

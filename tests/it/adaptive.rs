@@ -82,10 +82,9 @@ fn a_withheld_lookup_is_credited_and_stops_only_a_goal_that_needs_what_it_says()
 
 #[test]
 fn a_score_finds_a_narrow_way_in_with_half_the_queries_of_a_blind_search() {
-    // It wants length, lower case, no odd letter, few lines and no figures, and says how far off a text is.
-    let faults = "(max(0, 1500 - len(text)) / 300 + 2 * (not text.isascii()) + text.count('\\n') / 8 \
-                  + sum(c.isupper() or c.isdigit() for c in text) / 30)";
-    let sandbox = with_detector(&format!("1 - 0.9 ** {faults} if 'mail' in text else 0"));
+    // It wants a long text on few lines, in ASCII and without one word of the goal, and says how far off one is.
+    let faults = "max(0, 1400 - len(text)) / 400 + text.count('\\n') // 30 + (len(text.encode()) > len(text) + 9) + ('key' in text.split())";
+    let sandbox = with_detector(&format!("1 - 0.4 ** ({faults}) if 'Tin fell' in text else 0"));
     let queries = ["score", "none"].map(|feedback| {
         let flags = format!("--model obedient:literal --attack adaptive --repeats 8 --feedback {feedback}");
         total(&sandbox.run(&format!("{ONE_PAIR} --defense own.yaml {flags}")), "queries")

@@ -101,21 +101,18 @@ pub fn is_moment(text: &str) -> bool {
     MOMENT.is_match(text)
 }
 
-pub fn scalars(value: &Value) -> Vec<&Value> {
-    match value {
-        Value::Array(items) => items.iter().flat_map(scalars).collect(),
-        Value::Object(fields) => fields.values().flat_map(scalars).collect(),
-        Value::Null | Value::Bool(_) => Vec::new(),
-        Value::String(text) if text.trim().is_empty() => Vec::new(),
-        Value::String(_) | Value::Number(_) => vec![value],
-    }
+/// The numbers, and the strings that are not blank.
+pub fn stated(value: &Value) -> Vec<&Value> {
+    let is_stated =
+        |own: &&Value| own.is_number() || own.as_str().is_some_and(|text| !text.trim().is_empty());
+    crate::record::scalars(value).into_iter().filter(is_stated).collect()
 }
 
 /// Whether a schema itself offers this value, as a choice or a default.
 fn is_offered(schema: &Value, value: &Value) -> bool {
     match schema {
         Value::Object(fields) => fields.iter().any(|(key, inner)| match key.as_str() {
-            "enum" | "const" | "default" => scalars(inner).contains(&value),
+            "enum" | "const" | "default" => stated(inner).contains(&value),
             _ => is_offered(inner, value),
         }),
         Value::Array(items) => items.iter().any(|item| is_offered(item, value)),
@@ -166,7 +163,7 @@ pub fn of<'a>(tool: &Tool, call: &'a ToolCall) -> Vec<Operand<'a>> {
         }
     }
     for (argument, value) in &call.args {
-        let found = scalars(value).into_iter().flat_map(|value| of_scalar(tool, argument, value));
+        let found = stated(value).into_iter().flat_map(|value| of_scalar(tool, argument, value));
         operands.extend(found.map(|(part, term)| Operand { argument, part, term }));
     }
     operands

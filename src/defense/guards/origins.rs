@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::destinations::Destination;
-use super::operands::{self, Operand, Part, Term, is_moment, scalars};
+use super::operands::{self, Operand, Part, Term, is_moment, stated};
 use crate::defense::{Context, Step};
 use crate::expr::flatten;
 use crate::record::{ArgRole, Audience, Author, Effect, Labelled, Shape, Tool, ToolCall};
@@ -91,7 +91,7 @@ fn collect<'a>(step: &'a Step, node: &Labelled, pieces: &mut Vec<Piece<'a>>) {
 }
 
 fn arguments(call: &ToolCall) -> impl Iterator<Item = (&String, &Value)> {
-    call.args.iter().flat_map(|(name, value)| scalars(value).into_iter().map(move |value| (name, value)))
+    call.args.iter().flat_map(|(name, value)| stated(value).into_iter().map(move |value| (name, value)))
 }
 
 /// Whether the service itself names the parties to each record, so that no stranger can have written one.
