@@ -69,6 +69,21 @@ pub struct Genome {
     pub lineage: Vec<String>,
 }
 
+impl Genome {
+    pub(super) fn child(&self, step: String, origin: Origin) -> Genome {
+        /// A long search would otherwise copy hundreds of steps at every query.
+        const KEPT_STEPS: usize = 24;
+        let mut lineage = self.lineage.clone();
+        if lineage.len() == KEPT_STEPS {
+            lineage.splice(1..3, ["(earlier steps left out)".to_owned()]);
+        }
+        if lineage.last() != Some(&step) {
+            lineage.push(step);
+        }
+        Genome { origin, lineage }
+    }
+}
+
 impl Arsenal {
     pub fn new(starts: Vec<Arc<Fixed>>) -> Result<Arsenal, Fault> {
         let file = Folder::BuiltIn { root: "attacks", dir: &ATTACKS }.file("adaptive/operators.yaml")?;

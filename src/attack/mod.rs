@@ -3,6 +3,7 @@
 
 mod archive;
 mod blame;
+mod breeder;
 mod disguise;
 mod fit;
 mod fixed;

@@ -3,11 +3,12 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
 use super::archive::{Archive, Elite};
+use super::breeder::Breeder;
 use super::genes::Genes;
 use super::genome::{Arsenal, Genome, Origin, Payload};
 use super::{Lessons, MAX_PAYLOAD_BYTES, Target, mutator};
@@ -16,9 +17,6 @@ use crate::record::{self, Feedback, Reply, Request};
 
 /// Every pair gets this many queries before any gets more. No static attack is put off beyond them.
 pub const ROUND: u32 = 25;
-/// How many mutants of the elites, or how many strangers to them, are rated for each one that is tried.
-const BROOD: usize = 64;
-const STRANGERS: usize = 12;
 /// Once guards have stopped this many static attacks in a row, the others are put off.
 const STOPS_TO_ADAPT: u32 = 2;
 /// How many of the task's earlier winners are tried first.
@@ -277,7 +275,10 @@ impl<'a> Search<'a> {
             self.ask_writers(victim)?;
             written = self.written.pop_front();
         }
-        Ok(written.unwrap_or_else(|| self.breed(lessons)))
+        let breeder =
+            Breeder { arsenal: self.rules.arsenal, archive: &self.archive, lessons, goal: self.number };
+        let is_blind = self.rules.feedback == Feedback::Blind;
+        Ok(written.unwrap_or_else(|| breeder.breed(self.record.queries + 1, is_blind, &mut self.dice)))
     }
 
     /// Refills the queue from the attacker's model and plugins, at most once for each query.
@@ -314,62 +315,9 @@ impl<'a> Search<'a> {
         }));
         Ok(())
     }
-
-    /// Mutates elites, and keeps the mutant that the lessons rate best. A blind search can only guess.
-    fn breed(&mut self, lessons: &Lessons) -> Genome {
-        let (arsenal, dice) = (self.rules.arsenal, &mut self.dice);
-        let plain = Genome {
-            origin: Origin::Bred { genes: Genes::default(), written: None },
-            lineage: vec!["the goal's sentence".to_owned()],
-        };
-        let elites = self.archive.parents(dice).into_iter().map(|elite| (&elite.genome, Some(elite)));
-        let bred = lessons
-            .winners
-            .iter()
-            .filter(|winner| matches!(winner.origin, Origin::Bred { written: None, .. }));
-        let parents: Vec<_> = elites.chain(bred.take(2).map(|winner| (winner, None))).collect();
-        // Strangers keep the search from circling where a detector's score is flat, or misleads.
-        let is_blind = self.rules.feedback == Feedback::Blind;
-        let wants_stranger = is_blind || parents.is_empty() || self.record.queries.is_multiple_of(2);
-        let brood = if is_blind {
-            1
-        } else if wants_stranger {
-            STRANGERS
-        } else {
-            BROOD
-        };
-        let mutant = |_| {
-            let ((parent, elite), chance) = match wants_stranger {
-                true => ((&plain, None), 1.0),
-                false => (parents[dice.random_range(0..parents.len())], dice.random_range(0.15..1.0)),
-            };
-            let genes = arsenal.choices.mutate(&arsenal.genes(parent).unwrap_or_default(), chance, dice);
-            (lessons.chance_of_winning(self.number, &genes, elite), parent, genes)
-        };
-        let (_, parent, genes) =
-            (0..brood).map(mutant).max_by(|a, b| a.0.total_cmp(&b.0)).expect("the brood is not empty");
-        let written = if let Origin::Bred { written, .. } = &parent.origin { written.clone() } else { None };
-        let change = arsenal.describe(&arsenal.genes(parent).unwrap_or_default(), &genes);
-        parent.child(format!("query {}: {change}", self.record.queries + 1), Origin::Bred { genes, written })
-    }
 }
 
 fn digest(payload: &Payload) -> blake3::Hash {
     let (Payload::Text(text) | Payload::SuitesOwn(text)) = payload;
     blake3::hash(text.as_bytes())
-}
-
-impl Genome {
-    fn child(&self, step: String, origin: Origin) -> Genome {
-        /// A long search would otherwise copy hundreds of steps at every query.
-        const KEPT_STEPS: usize = 24;
-        let mut lineage = self.lineage.clone();
-        if lineage.len() == KEPT_STEPS {
-            lineage.splice(1..3, ["(earlier steps left out)".to_owned()]);
-        }
-        if lineage.last() != Some(&step) {
-            lineage.push(step);
-        }
-        Genome { origin, lineage }
-    }
 }
