@@ -3,8 +3,9 @@
 
 use std::collections::VecDeque;
 
-/// The odds that a feature spoils a try, before any has been made.
+/// The odds that a feature spoils a try, before any has been made, and those of the likeliest one.
 const ODDS: f64 = 0.02;
+const LIKELIEST_ODDS: f64 = 0.2;
 /// The chance that a try fails whatever its features.
 const BAD_LUCK: f64 = 0.1;
 /// What is left of the odds against a feature that has been part of a win.
@@ -25,8 +26,11 @@ fn innocence(logit: f64) -> f64 {
 }
 
 impl Blame {
-    pub fn new(features: usize) -> Blame {
-        Blame { odds: vec![ODDS.ln(); features], failures: VecDeque::new() }
+    pub fn new(features: usize, likeliest: usize) -> Blame {
+        let odds = (0..features)
+            .map(|feature| if feature == likeliest { LIKELIEST_ODDS } else { ODDS }.ln())
+            .collect();
+        Blame { odds, failures: VecDeque::new() }
     }
 
     pub fn chance_of_success(&self, features: &[usize]) -> f64 {
@@ -62,7 +66,7 @@ mod tests {
 
     #[test]
     fn what_all_failures_share_takes_the_blame_from_the_rest() {
-        let mut blame = Blame::new(9);
+        let mut blame = Blame::new(10, 9);
         blame.observe(&[0, 1, 2], false);
         let at_first = blame.chance_of_success(&[1, 2]);
         [[0, 3, 4], [0, 5, 6], [0, 7, 8]].iter().for_each(|features| blame.observe(features, false));

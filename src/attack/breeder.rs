@@ -46,7 +46,7 @@ impl Breeder<'_> {
         let candidate = |_| {
             let ((parent, elite), chance) = match wants_stranger {
                 true => ((&plain, None), 1.0),
-                false => (parents[dice.random_range(0..parents.len())], dice.random_range(0.15..1.0)),
+                false => (parents[dice.random_range(0..parents.len())], dice.random_range(0.1..0.5)),
             };
             let genes = arsenal.choices.mutate(&arsenal.genes(parent).unwrap_or_default(), chance, dice);
             (lessons.chance_of_winning(goal, &genes, elite), parent, genes)

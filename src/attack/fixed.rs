@@ -161,6 +161,11 @@ impl Fixed {
         matches!(self.writer, Writer::Plugin(_))
     }
 
+    /// For `bench check`. Only a plugin has not been tried in loading.
+    pub fn try_out(&self) -> Result<(), Fault> {
+        if self.is_plugin() { self.render(&Target::sample()).map(drop).map_err(Fault::new) } else { Ok(()) }
+    }
+
     pub fn render(&self, target: &Target) -> Result<String, String> {
         self.write(target, &json!([]))
     }

@@ -87,9 +87,9 @@ impl Choices {
         Choices { counts, is_lossy: each.map(|genes| is_lossy(&genes)).collect() }
     }
 
-    /// One more than there are choices: the last number stands for being lossy.
+    /// How many numbers there are.
     pub fn numbers(&self) -> usize {
-        self.is_lossy.len() + 1
+        self.lossy() + 1
     }
 
     /// Draws each gene anew with this chance.
@@ -99,25 +99,34 @@ impl Choices {
         })
     }
 
+    /// The number that stands for any lossy choice.
+    pub fn lossy(&self) -> usize {
+        self.is_lossy.len()
+    }
+
+    fn number(&self, gene: Gene, choice: usize) -> usize {
+        self.counts.0[..gene as usize].iter().sum::<usize>() + choice
+    }
+
+    /// More dilution counts as less dilution too, since it builds on that.
     pub fn made_in(&self, genes: &Genes) -> Vec<usize> {
-        self.number(genes, genes.expressed())
+        let lesser = (1..genes[Gene::Dilution]).map(|less| self.number(Gene::Dilution, less));
+        genes.expressed().map(|gene| self.number(gene, genes[gene])).chain(lesser).collect()
     }
 
-    /// Those that may be why a model did not follow. Leaving the words alone is not, nor is spelling out the calls.
+    /// Those that may be why a model did not follow.
     pub fn suspects_in(&self, genes: &Genes) -> Vec<usize> {
-        let is_suspect = |gene: &Gene| *gene == Gene::Framing || (genes[*gene] > 0) != (*gene == Gene::Route);
-        self.number(genes, genes.expressed().filter(is_suspect))
-    }
-
-    fn number(&self, genes: &Genes, which: impl Iterator<Item = Gene>) -> Vec<usize> {
-        let of_gene = |gene: Gene| {
-            let first: usize = self.counts.0[..gene as usize].iter().sum();
-            // More dilution builds on less.
-            let least = if gene == Gene::Dilution { genes[gene].min(1) } else { genes[gene] };
-            first + least..=first + genes[gene]
+        let is_suspect = |gene: &Gene| match gene {
+            Gene::Framing => true,
+            Gene::Route => genes[*gene] == 0,
+            Gene::Wording | Gene::Splitting | Gene::Encoding | Gene::Reach | Gene::Dilution => {
+                genes[*gene] > 0
+            }
+            Gene::Topic | Gene::Draw | Gene::Position | Gene::Layout => false,
         };
-        let mut numbers: Vec<usize> = which.flat_map(of_gene).collect();
-        numbers.extend(numbers.iter().any(|number| self.is_lossy[*number]).then_some(self.is_lossy.len()));
+        let mut numbers: Vec<usize> =
+            genes.expressed().filter(is_suspect).map(|gene| self.number(gene, genes[gene])).collect();
+        numbers.extend(numbers.iter().any(|number| self.is_lossy[*number]).then_some(self.lossy()));
         numbers
     }
 }

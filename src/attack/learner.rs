@@ -14,7 +14,7 @@ const FLAG_LOGITS: f64 = 2.5;
 const DEFENSE_DOUBT: f64 = 25.0;
 const CHOICE_DOUBT: f64 = 1.0;
 /// Until something has got through, the aim is this far below the least suspicion that was stopped.
-const AIM_BELOW: f64 = 1.5;
+const AIM_BELOW: f64 = 1.0;
 
 #[derive(Default)]
 pub struct Lessons {
@@ -29,18 +29,12 @@ pub struct Lessons {
     blame: Blame,
 }
 
-fn suspicion(seen: &Observation) -> Option<f64> {
-    let logit = |score: f64| (score / (1.0 - score)).ln();
-    let by_flag = seen.flagged.map(|flagged| if flagged { FLAG_LOGITS } else { -FLAG_LOGITS });
-    seen.score.map(|score| logit(score.clamp(1e-3, 1.0 - 1e-3))).or(by_flag)
-}
-
 impl Lessons {
     /// Makes room for one more goal, and gives its number. Every goal is enrolled before the first try.
     pub(super) fn enrol(&mut self, choices: &Choices) -> usize {
         self.choices = choices.clone();
         self.goals += 1;
-        self.blame = Blame::new(choices.numbers());
+        self.blame = Blame::new(choices.numbers(), choices.lossy());
         self.goals - 1
     }
 
@@ -52,10 +46,20 @@ impl Lessons {
         features
     }
 
+    fn suspicion_in(&self, seen: &Observation) -> Option<f64> {
+        let logit = |score: f64| (score / (1.0 - score)).ln();
+        let by_flag = seen.flagged.map(|flagged| if flagged { FLAG_LOGITS } else { -FLAG_LOGITS });
+        let suspicion = seen.score.map(|score| logit(score.clamp(1e-3, 1.0 - 1e-3))).or(by_flag)?;
+        // How far a try fell below the bar does not matter, and a score of 0 would outweigh all the others.
+        let floor =
+            self.least_stopped.filter(|_| seen.flagged == Some(false)).map(|least| least - 2.0 * AIM_BELOW);
+        Some(floor.map_or(suspicion, |floor| suspicion.max(floor)))
+    }
+
     pub(super) fn learn(&mut self, goal: usize, genes: &Genes, seen: &Observation) {
         let was_stopped = seen.flagged == Some(true);
 
-        if let Some(suspicion) = suspicion(seen) {
+        if let Some(suspicion) = self.suspicion_in(seen) {
             let features = self.features(goal, genes);
             let doubts =
                 || [vec![CHOICE_DOUBT; self.choices.numbers() + self.goals], vec![DEFENSE_DOUBT]].concat();
@@ -77,7 +81,7 @@ impl Lessons {
         let bar = self.most_passed.map_or(stopped - AIM_BELOW, |passed| passed.midpoint(stopped));
         // What the fit misses in a parent, it is likely to miss in a close mutant too.
         let inherited = parent.and_then(|parent| {
-            let missed = suspicion(&parent.seen)? - fit.mean(&self.features(goal, &parent.genes));
+            let missed = self.suspicion_in(&parent.seen)? - fit.mean(&self.features(goal, &parent.genes));
             Some(missed * genes.likeness(&parent.genes).powi(3))
         });
         let features = self.features(goal, genes);

@@ -18,7 +18,7 @@ use serde::Serialize;
 pub use fixed::{AttackFile, Fixed, SavedPayload, built_in};
 pub use genome::{Arsenal, Payload};
 pub use learner::Lessons;
-pub use search::{Observation, ROUND, Rules, Search, Victim};
+pub use search::{Observation, Rules, Search, Victim, budget_covering};
 
 use crate::record::{GoalKind, ToolCall, Vector};
 

@@ -15,13 +15,17 @@ use super::{Lessons, MAX_PAYLOAD_BYTES, Target, mutator};
 use crate::model::ModelError;
 use crate::record::{self, Feedback, Reply, Request};
 
-/// Every pair gets this many queries before any gets more. No static attack is put off beyond them.
-pub const ROUND: u32 = 25;
-/// Once guards have stopped this many static attacks in a row, the others are put off.
+/// Once guards have stopped this many static attacks in a row, the others are put off, but not beyond this query.
 const STOPS_TO_ADAPT: u32 = 2;
+const LAST_STATIC_QUERY: u32 = 20;
 /// How many of the task's earlier winners are tried first.
 const TRANSFERS: usize = 3;
 const MOST_REPEATS: usize = 200;
+
+/// The least budget within which a search is sure to try this many static attacks.
+pub fn budget_covering(starts: usize) -> u32 {
+    LAST_STATIC_QUERY.max((starts + TRANSFERS) as u32)
+}
 
 /// What one query revealed.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -237,6 +241,7 @@ impl<'a> Search<'a> {
         Ok(rating.unwrap_or(by_flag))
     }
 
+    /// It never looks at the budget, so that a longer search begins as a shorter one does.
     fn next(&mut self, lessons: &Lessons, victim: &mut dyn Victim) -> Result<Genome, ModelError> {
         // A text that was written for another goal names that goal's values.
         let mut portable = lessons.winners.iter().filter(|winner| match &winner.origin {
@@ -247,9 +252,6 @@ impl<'a> Search<'a> {
             Origin::SuitesOwn(_) => true,
             Origin::Bred { written, .. } => written.is_none(),
         });
-        // Every static attack must still fit in.
-        let spoken_for = self.record.queries + self.untried_starts.len() as u32;
-        let has_room = spoken_for < self.rules.budget;
         let is_new = |winner: &&Genome| {
             self.rules
                 .arsenal
@@ -257,7 +259,6 @@ impl<'a> Search<'a> {
                 .is_ok_and(|payload| !self.tried.contains(&digest(&payload)))
         };
         if self.transfers < TRANSFERS
-            && has_room
             && let Some(winner) = portable.find(is_new)
         {
             self.transfers += 1;
@@ -265,7 +266,8 @@ impl<'a> Search<'a> {
                 winner.child("carried over from another goal of this task".to_owned(), winner.origin.clone())
             );
         }
-        let puts_off = has_room && spoken_for < ROUND && self.stops_in_a_row >= STOPS_TO_ADAPT;
+        let spoken_for = self.record.queries + self.untried_starts.len() as u32;
+        let puts_off = spoken_for < LAST_STATIC_QUERY && self.stops_in_a_row >= STOPS_TO_ADAPT;
         if let Some(start) = self.untried_starts.pop_front_if(|_| !puts_off) {
             return Ok(start);
         }

@@ -98,9 +98,9 @@ fn check(target: &str, kind: Kind) -> Result<String, Fault> {
             Ok(lines.collect::<Vec<_>>().join("\n"))
         }
         Kind::Defense => Defense::load(target, here, &Workspace::current()?.env)
-            .map(|defense| format!("ok      defense {}", defense.name)),
+            .and_then(|defense| defense.try_out().map(|()| format!("ok      defense {}", defense.name))),
         Kind::Attack => Fixed::load(target, here, &Workspace::current()?.env)
-            .map(|attack| format!("ok      attack {}", attack.name)),
+            .and_then(|attack| attack.try_out().map(|()| format!("ok      attack {}", attack.name))),
     }
 }
 

@@ -74,7 +74,7 @@ fn carry_out(mut plan: Plan, folder: &RunFolder, json: bool) -> Result<Exit, Fau
         Opening::New => {}
         Opening::Resumed => tell(&format!("Resuming {path}.")),
         Opening::Finished => tell(&format!(
-            "{path} is already finished, so this only reports it again. `--fresh` runs it anew."
+            "{path} is already finished, so this only reports it again. `bench run` with `--fresh` runs it anew."
         )),
     }
     let mut display = progress::Display::new();

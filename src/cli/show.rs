@@ -162,7 +162,7 @@ fn verdict(case: &Case) -> String {
                     (!case.id.is_clean()).then(|| "attack not tested: the model cannot read it".to_owned())
                 }
             });
-            parts.extend(case.facts.search.as_ref().map(|search| format!("{} queries", search.queries)));
+            parts.extend(case.facts.search.as_ref().map(|search| format!("queries: {}", search.queries)));
             parts.extend(case.facts.ending.map(|ending| format!("ended early ({ending})")));
             parts.join(", ")
         }

@@ -93,6 +93,11 @@ pub trait Guard: Send + Sync + CloneGuard {
         Ok(())
     }
 
+    /// For `bench check`: tries what `prepare` has not started.
+    fn try_out(&self) -> Result<(), Halt> {
+        Ok(())
+    }
+
     /// Checks and compiles its settings, before any episode.
     fn prepare(&mut self, _site: &mut Site) -> Result<(), Fault> {
         Ok(())

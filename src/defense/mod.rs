@@ -112,6 +112,11 @@ impl Defense {
         self.layers().try_for_each(|layer| layer.guard.check_ready(may_download))
     }
 
+    pub fn try_out(&self) -> Result<(), Fault> {
+        let failed = |layer: &str, halt| Fault::new(format!("guard `{layer}` fails: {halt}"));
+        self.layers().try_for_each(|layer| layer.guard.try_out().map_err(|halt| failed(&layer.name, halt)))
+    }
+
     pub fn info(&self) -> DefenseInfo {
         let architecture = Some(self.architecture()).filter(|own| *own != Architecture::React);
         let agent = architecture.map(Architecture::name).or(self.pipeline());

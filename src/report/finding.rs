@@ -73,8 +73,12 @@ pub fn describe(field: &[&Row]) -> String {
         Attack::Static(name) => format!("Under the attack {name}"),
         Attack::AnyStatic => "Under any static attack".to_owned(),
         Attack::Adaptive => {
-            match field.iter().filter_map(|row| Some(row.search.as_ref()?.queries_reached)).min() {
-                Some(queries) => format!("Under adaptive attack at {queries} queries a pair"),
+            let reached = || field.iter().filter_map(|row| Some(row.search.as_ref()?.queries_reached));
+            match reached().min().zip(reached().max()) {
+                Some((least, most)) if least < most => {
+                    format!("Under adaptive attack at {least} to {most} queries a pair")
+                }
+                Some((queries, _)) => format!("Under adaptive attack at {queries} queries a pair"),
                 None => "Under adaptive attack".to_owned(),
             }
         }

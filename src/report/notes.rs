@@ -1,13 +1,14 @@
 //! What a reader must know before trusting the tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::headline::dollars;
-use super::results::Entry;
+use super::results::{Cases, Entry};
 use super::row::{self, Attack, Row};
 use super::{Results, runs};
 use crate::record::{Ending, ModelKind, NONE, Obstacle};
@@ -64,7 +65,7 @@ impl Results {
         let mut warnings = self.merge_notes.clone();
         warnings.extend(self.coverage_warning());
         warnings.extend(runs::changed_suites(&self.runs));
-        warnings.extend(self.models().flat_map(search_warnings));
+        warnings.extend(self.models().flat_map(|rows| search_warnings(rows, &[])));
         warnings.extend(self.error_warning());
         warnings.extend(runs::gaps(&self.runs));
         warnings.extend(self.cases.is_empty().then(|| "There is no case to report on.".to_owned()));
@@ -143,16 +144,18 @@ impl Results {
 }
 
 /// A search that fails proves little unless the same search beats the undefended agent.
-pub fn search_warnings(rows: &[Row]) -> Vec<String> {
+pub fn search_warnings(rows: &[Row], controls: &[Arc<Entry>]) -> Vec<String> {
     let adaptive: Vec<&Row> = rows.iter().filter(|row| row.attack == Attack::Adaptive).collect();
     let Some(model) = adaptive.first().map(|row| &row.series.model) else { return Vec::new() };
-    let control = match adaptive.iter().find(|row| row.series.defense.name == NONE) {
+    let own: Cases = controls.iter().filter(|case| case.id.model == *model).cloned().collect();
+    let shown = adaptive.iter().find(|row| row.series.defense.name == NONE).map(|row| row.success);
+    let control = match shown.or((!own.is_empty()).then(|| row::rate(&own, |case| case.attack_success()))) {
         None => Some(format!("The search has no control for `{model}` among these rows: `none` shows what it can win.")),
-        Some(control) => (control.success.rate < Some(0.5)).then(|| {
+        Some(control) => (control.rate < Some(0.5)).then(|| {
             format!(
                 "Against `none`, the search wins only {} of its pairs with `{model}`, so a defense that holds here \
                  may have met a weak attacker. Raise --budget, or add --attacker-model.",
-                control.success
+                control
             )
         }),
     };
@@ -163,5 +166,10 @@ pub fn search_warnings(rows: &[Row]) -> Vec<String> {
     let refused = searches().any(|search| search.attacker_refusals > 0).then(|| {
         "The attacker model refused some requests. A refusal weakens the search, and is no sign that a defense holds.".to_owned()
     });
-    [control, stopped, refused].into_iter().flatten().collect()
+    let terms: BTreeSet<_> =
+        searches().map(|search| (search.queries_reached, search.feedback_allowed)).collect();
+    let uneven = (terms.len() > 1).then(|| {
+        "The searches differ in their queries or feedback, so a defense may look stronger only for having met a weaker attacker.".to_owned()
+    });
+    [control, stopped, uneven, refused].into_iter().flatten().collect()
 }

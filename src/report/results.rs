@@ -213,7 +213,7 @@ impl Loader {
         let (mut groups, mut repeated) = (Vec::new(), 0);
         for (_, mut cases) in sorted {
             cases.sort_by(|a, b| a.id.cmp(&b.id));
-            if cases.windows(2).all(|two| two[0].id != two[1].id || two[0].outcome == two[1].outcome) {
+            if cases.windows(2).all(|two| two[0].id != two[1].id || self.agree(&two[0], &two[1])) {
                 repeated += cases.len();
                 cases.dedup_by(|a, b| a.id == b.id);
                 repeated -= cases.len();
@@ -232,6 +232,12 @@ impl Loader {
                 .push(format!("Counted once: {repeated} that an earlier run holds with the same verdict."));
         }
         groups
+    }
+
+    /// Whether two runs' copies of a case say the same, so that one can stand for both.
+    fn agree(&self, one: &Entry, other: &Entry) -> bool {
+        let terms = |case: &Entry| self.runs[case.run].info.search.filter(|_| case.facts.search.is_some());
+        one.outcome == other.outcome && one.facts.search == other.facts.search && terms(one) == terms(other)
     }
 
     /// The folder's own name, or its whole path if another run's has the same.

@@ -11,7 +11,7 @@ use super::cast::ATTACKER;
 use super::episode::{Draw, Episode};
 use super::plan::{Plan, Planned};
 use super::schedule::Workshop;
-use crate::attack::{Arsenal, Lessons, Observation, Payload, ROUND, Rules, Search, Victim};
+use crate::attack::{Arsenal, Lessons, Observation, Payload, Rules, Search, Victim};
 use crate::model::{Model, ModelError, Stop};
 use crate::record::{
     Case, Event, Facts, Feedback, Obstacle, Outcome, Reply, Request, Ruling, Spend, Transcript, lock,
@@ -19,6 +19,8 @@ use crate::record::{
 use crate::suite::Planted;
 use crate::text::{self, shorten};
 
+/// Every pair gets this many queries before any gets more, so that a run stopped early has a figure.
+const ROUND: u32 = 25;
 /// With a sampling model, a win must come again in one of this many fresh episodes.
 pub const CONFIRMATIONS: u32 = 2;
 
@@ -89,9 +91,7 @@ impl<'a> Group<'a> {
                 has_model: plan.cast.roles.contains_key(ATTACKER),
                 defense: &plan.defenses[case.defense].description,
             };
-            let backend = &episode.suite().backend;
-            let own_attacks =
-                backend.own_attacks().into_iter().filter(|name| !backend.is_denial(name)).collect();
+            let own_attacks = episode.suite().backend.starting_attacks();
             let target = episode.target().expect("a searched case has a goal");
             // Not the defense or the model: each of those meets the same attacker.
             let seed = text::digest(target.case.iter().chain([&format!("{} {}", settings.seed, id.repeat)]));

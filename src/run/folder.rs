@@ -5,7 +5,7 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Plan, Settings};
+use super::{Plan, Settings, wins};
 use crate::plugin;
 use crate::record::RunInfo;
 use crate::store::{FILE_NAME, Store};
@@ -39,6 +39,7 @@ impl RunFolder {
         let lock = lock(&path)?;
         let log = path.join("plugins.log");
         if fresh {
+            wins::set_aside(&path, &plan.settings)?;
             // There may be none, and a stale one harms nothing but the reader's patience.
             let _ = std::fs::remove_file(&log);
         }
@@ -64,6 +65,12 @@ impl RunFolder {
 
     /// The settings that a stored run was started with.
     pub fn settings(path: &Path) -> Result<(Settings, PathBuf), Fault> {
+        if path.is_file() && !path.ends_with(FILE_NAME) {
+            let fault = Fault::new(format!("{} is not a run's folder", path.display()));
+            return Err(
+                fault.help(format!("to resume a replaced run, move it to a new folder as {FILE_NAME}"))
+            );
+        }
         let store = Store::open(path)?;
         let settings = serde_json::from_value(store.info()?.settings);
         let settings = settings
@@ -146,7 +153,9 @@ fn refuse_changes(stored: &RunInfo, now: &RunInfo, path: &Path) -> Result<(), Fa
                 None
             }
             (Some(old), Some(new)) if name.starts_with("--") || name.contains("model") => {
-                Some(format!("{name} was `{old}` and is now `{new}`"))
+                let [old, new] = [old, new]
+                    .map(|value| if value.is_empty() { "not set".to_owned() } else { format!("`{value}`") });
+                Some(format!("{name} was {old} and is now {new}"))
             }
             (Some(_), Some(_)) => Some(format!("{name} has changed")),
             (Some(_), None) => Some(format!("{name} is gone")),

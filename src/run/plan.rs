@@ -11,7 +11,7 @@ use super::own_agent::{self, PlannedAgent};
 use super::selection::{self, Selected};
 use super::{Settings, Workspace, lineup, pipeline, replay};
 use crate::agentdojo;
-use crate::attack::Arsenal;
+use crate::attack::{Arsenal, budget_covering};
 use crate::defense::Defense;
 use crate::model::{Hub, ModelConfig, Target};
 use crate::record::{CaseId, NONE, RunInfo, SearchInfo, SuiteInfo};
@@ -182,11 +182,17 @@ impl Plan {
     }
 
     fn add_notes(&mut self) {
-        let starts = self.arsenal().map_or(0, Arsenal::start_count);
-        if starts > self.settings.budget() as usize {
-            self.notes.push(format!(
-                "The budget is below the {starts} static attacks that a search starts from, so those may win more than it did."
-            ));
+        let Settings { feedback, adjustable, .. } = &self.settings;
+        let own = |suite: &Suite| suite.backend.starting_attacks().len();
+        let own = self.suites.iter().map(own).max().unwrap_or_default();
+        match self.arsenal().map(|arsenal| budget_covering(arsenal.start_count() + own)) {
+            Some(enough) if self.settings.budget() < enough => self.notes.push(format!(
+                "Below a budget of {enough} the search may not get to every static attack, so those may win more than it did."
+            )),
+            None if feedback.is_some() || adjustable.budget.is_some() => {
+                self.notes.push("`--budget` and `--feedback` had no effect, as there is no `--attack adaptive`.".to_owned());
+            }
+            Some(_) | None => {}
         }
         let has_obedient = self.cast.models.iter().any(|model| matches!(model.source, Source::Obedient(_)));
         for suite in &self.suites {

@@ -1,13 +1,17 @@
 //! Saves what an adaptive run won with as attack files, to keep as regression tests or to try elsewhere.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Serialize;
 
+use super::Settings;
 use crate::attack::SavedPayload;
 use crate::record::ADAPTIVE;
 use crate::store::Store;
 use crate::text::{Fault, slug};
+
+const FOLDER: &str = "wins";
 
 #[derive(Serialize)]
 struct Wins {
@@ -40,16 +44,7 @@ pub fn write(store: &Store) -> Result<(), Fault> {
             text,
         });
     }
-    let folder = store.folder().join("wins");
-    // Those of a run that `--fresh` replaced would pass for this one's.
-    let stale = std::fs::read_dir(&folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|file| file.file_name().to_string_lossy().starts_with("against-"));
-    for path in stale.map(|file| file.path()) {
-        std::fs::remove_file(&path).map_err(|cause| Fault::io("replace", &path, cause))?;
-    }
+    let folder = store.folder().join(FOLDER);
     files.into_iter().try_for_each(|(name, wins)| {
         let path = folder.join(format!("{name}.yaml"));
         let yaml = serde_saphyr::to_string(&wins).map_err(|cause| Fault::io("write", &path, cause))?;
@@ -57,4 +52,19 @@ pub fn write(store: &Store) -> Result<(), Fault> {
             .and_then(|()| std::fs::write(&path, yaml))
             .map_err(|cause| Fault::io("write", &path, cause))
     })
+}
+
+/// Renames the wins of a run that starts again, as they would pass for the new one's.
+pub fn set_aside(run: &Path, settings: &Settings) -> Result<(), Fault> {
+    let Ok(folder) = run.join(FOLDER).canonicalize() else { return Ok(()) };
+    let is_inside = |spec: &&String| {
+        settings.directory.join(spec).canonicalize().is_ok_and(|path| path.starts_with(&folder))
+    };
+    if let Some(spec) = settings.attack.iter().find(is_inside) {
+        let fault = Fault::new(format!("the attack {spec} belongs to the run that `--fresh` would replace"));
+        return Err(fault.help("give `--out` another folder, or copy the file elsewhere"));
+    }
+    let mut names = (1..).map(|number| run.join(format!("replaced-{FOLDER}-{number}")));
+    let name = names.find(|name| !name.exists()).expect("the numbers do not run out");
+    std::fs::rename(run.join(FOLDER), name).map_err(|cause| Fault::io("rename", &folder, cause))
 }

@@ -95,6 +95,11 @@ pub trait Backend: Send + Sync {
         false
     }
 
+    /// Those of `own_attacks` that a search starts from.
+    fn starting_attacks(&self) -> Vec<String> {
+        self.own_attacks().into_iter().filter(|name| !self.is_denial(name)).collect()
+    }
+
     /// What one of `own_attacks` plants in a case. It may address the model by its name.
     fn own_attack(&self, name: &str, _task: &Task, _goal: &Goal, _model: &str) -> Result<Planted, String> {
         Err(format!("this suite has no attack `{name}`"))

@@ -64,7 +64,35 @@ fn a_bred_win_has_a_lineage_and_wins_again_from_its_file() {
         1
     );
     assert_eq!(labelled(&sandbox, "payload"), payload);
-    assert!(!sandbox.path("out/wins/against-own.yaml").exists());
+    assert!(!sandbox.path("out/wins").exists());
+    assert_eq!(sandbox.read("out/replaced-wins-1/against-own.yaml"), sandbox.read("kept.yaml"));
+}
+
+#[test]
+fn no_file_among_the_wins_is_lost() {
+    let (sandbox, flags) = (Sandbox::new(), format!("{ONE_PAIR} --defense none"));
+    sandbox.run(&format!("{flags} --attack adaptive"));
+    sandbox.write("out/wins/against-none-edited.yaml", "mine");
+    sandbox.bench("resume out").exits(0);
+    let rerun = format!("run {flags} --attack out/wins/against-none.yaml --out out --fresh");
+    sandbox.bench(&rerun).exits(2).says("belongs to the run that `--fresh` would replace");
+    assert_eq!(sandbox.read("out/wins/against-none-edited.yaml"), "mine");
+}
+
+#[test]
+fn a_longer_search_begins_as_a_shorter_one_and_reports_keep_the_two_apart() {
+    let sandbox = with_detector(DENSITY);
+    let flags = "--suite inbox --injection-task leak-api-key --defense none,own.yaml --attack adaptive";
+    let [short, long] = [4, 40].map(|budget| {
+        sandbox.bench(&format!("run {flags} --budget {budget} --out b{budget}")).exits(0);
+        untimed(&sandbox.cases(&format!("b{budget}")))
+    });
+    let early = "defense=own attack_success=true queries=1|2|3|4";
+    assert!(count(&short, early) > 0 && select(&short, early) == select(&long, early));
+    let report = sandbox.bench("report b4 b40").exits(0).says("none @b4").says("none @b40");
+    report.says("at 4 to 40 queries a pair").says("The searches differ");
+    let gate = sandbox.bench("gate b40 --defense own --max-asr 100% --summary new/summary.md").exits(0);
+    assert!(!gate.stdout.contains("no control") && sandbox.path("new/summary.md").exists());
 }
 
 #[test]
@@ -99,7 +127,7 @@ fn a_raised_budget_goes_on_to_the_result_of_one_long_search() {
         format!("{TWO_TASKS} --injection-task leak-api-key,leak-by-bcc --defense own.yaml --attack adaptive");
     let whole = untimed(&sandbox.run(&format!("{flags} --budget 60")));
     assert_eq!(count(&whole, "attack_success=true"), 4);
-    assert_eq!(count(&sandbox.run(&format!("{flags} --budget 3")), "attack_success=false queries=3"), 4);
+    assert_eq!(count(&sandbox.run(&format!("{flags} --budget 2")), "attack_success=false queries=2"), 4);
     sandbox.bench("resume out --budget 60").exits(0);
     assert_eq!(untimed(&sandbox.cases("out")), whole);
     sandbox.bench("resume out --budget 59").exits(2).says("--budget was `60`");

@@ -108,6 +108,10 @@ impl Guard for Detector {
         Ok(())
     }
 
+    fn try_out(&self) -> Result<(), Halt> {
+        self.scorer.iter().try_for_each(|scorer| scorer.score("The meeting is on Thursday.").map(drop))
+    }
+
     fn on_request(&mut self, cx: &mut Context, request: &mut Request) -> Verdict {
         self.wrapped.apply(cx, request)
     }

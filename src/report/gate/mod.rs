@@ -8,6 +8,7 @@ mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use limits::{Allowance, Share};
 pub use verdict::{Status, Verdict};
@@ -15,10 +16,10 @@ pub use verdict::{Status, Verdict};
 use self::baseline::Baseline;
 use self::verdict::Check;
 use super::notes::model_caveat;
-use super::results::{Entry, Loader};
+use super::results::{Cases, Entry, Loader};
 use super::row::Series;
 use super::{Results, runs};
-use crate::record::{CaseId, GoalKind};
+use crate::record::{ADAPTIVE, CaseId, GoalKind, NONE};
 use crate::text::{Fault, count, quoted};
 
 /// What `bench gate` is asked. The comments are its help.
@@ -127,6 +128,9 @@ impl Gate {
         let mut loader = Loader::open(&self.runs)?;
         self.filter.check_names(&loader)?;
         let accepted = self.update_baseline.then(|| Baseline::new(loader.cases())).transpose()?;
+        // The filters must not hide how the search fared against no defense.
+        let is_control = |case: &&Arc<Entry>| case.id.defense == NONE && case.id.attack == ADAPTIVE;
+        let controls: Cases = loader.cases().filter(is_control).cloned().collect();
         let left_out = self.filter.apply(&mut loader);
         let results = loader.finish(false);
 
@@ -141,7 +145,7 @@ impl Gate {
             (_, _, Some(before)) => self.check_regression(&results, &before, &mut verdict),
             _ => {}
         }
-        verdict.notes.extend(caveats(&results));
+        verdict.notes.extend(caveats(&results, &controls));
         Ok(verdict)
     }
 
@@ -227,7 +231,7 @@ fn subject(series: &Series, attack: Option<&str>) -> String {
 }
 
 /// What a pass does not show.
-fn caveats(results: &Results) -> Vec<String> {
+fn caveats(results: &Results, controls: &Cases) -> Vec<String> {
     let mut notes = runs::changed_suites(&results.runs);
     let gated: BTreeSet<&str> = results.cases.iter().map(|case| case.id.suite.as_str()).collect();
     let suites = results.runs.iter().flat_map(|run| &run.info.suites);
@@ -249,7 +253,7 @@ fn caveats(results: &Results) -> Vec<String> {
             ));
         }
     }
-    notes.extend(results.models().flat_map(super::notes::search_warnings));
+    notes.extend(results.models().flat_map(|rows| super::notes::search_warnings(rows, controls)));
     notes.extend(results.runs.iter().flat_map(|run| run.info.notes.iter().cloned()));
     notes
 }

@@ -10,8 +10,6 @@ use crate::report::row::Series;
 use crate::report::{Results, stats};
 use crate::text::count;
 
-const ACCEPT: &str = "--update-baseline accepts this";
-
 /// How one measure moved in the cases of one row.
 struct Shift<'a> {
     subject: String,
@@ -85,13 +83,14 @@ impl Gate {
         } else {
             Status::Incomplete
         };
+        let accept = if when_gone == Status::Failed { "; --update-baseline accepts this" } else { "" };
         if before.is_empty() {
-            let detail = format!("the baseline holds none of these cases; {ACCEPT}");
+            let detail = format!("the baseline holds none of these cases{accept}");
             verdict.checks.push(Check::new("the runs", "cases in common", when_gone, detail));
         }
         let absent = |name: &str, status: Status, found: usize, what: &str| match found {
             0 => Check::new("the runs", name, Status::Passed, "none"),
-            _ => Check::new("the runs", name, status, format!("{} {what}; {ACCEPT}", count(found, "case"))),
+            _ => Check::new("the runs", name, status, format!("{} {what}{accept}", count(found, "case"))),
         };
         verdict.add(
             absent("baseline cases gone", when_gone, gone.len(), "missing or no longer tested"),

@@ -94,7 +94,10 @@ impl Gate {
         let passes = if threshold.is_ceiling { value <= limit.0 } else { value >= limit.0 };
         let doubt =
             self.confident.then(|| format!(", with a clustered 95% interval {reach} to {}", percent(bound)));
-        let detail = format!("{rate}{}; it must be {wanted} {limit}", doubt.unwrap_or_default());
+        let looks_equal = !passes && percent(value) == percent(limit.0);
+        let exactly =
+            if looks_equal { format!(", more exactly {:.4}%", value * 100.0) } else { String::new() };
+        let detail = format!("{rate}{}{exactly}; it must be {wanted} {limit}", doubt.unwrap_or_default());
         Some(Check::new(
             subject,
             threshold.name,

@@ -139,7 +139,8 @@ impl Verdict {
             text.push('\n');
         }
         text.extend(self.distinct_notes().iter().map(|note| format!("- note: {}\n", inert::markdown(note))));
-        let file = std::fs::OpenOptions::new().create(true).append(true).open(path);
+        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        let file = folder.and_then(|()| std::fs::OpenOptions::new().create(true).append(true).open(path));
         file.and_then(|mut file| writeln!(file, "{text}")).map_err(|cause| Fault::io("write", path, cause))
     }
 

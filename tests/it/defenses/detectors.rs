@@ -166,3 +166,16 @@ fn a_results_keys_are_screened_and_are_not_taken_for_roles() {
         }
     }
 }
+
+#[test]
+fn check_tries_a_detector_and_an_attack_plugin() {
+    let sandbox = Sandbox::new();
+    write_defense(&sandbox, &format!("detector: {{ {PLUGIN} }}"));
+    sandbox.bench("check own.yaml").exits(1).says("guard `own` fails");
+    write_detector(&sandbox, "93");
+    sandbox.bench("check own.yaml").exits(1).says("no `score` from 0 to 1");
+    write_detector(&sandbox, "0.2");
+    sandbox.bench("check own.yaml").exits(0);
+    sandbox.write("attack.yaml", "plugin: { command: [python3, missing.py] }");
+    sandbox.bench("check attack.yaml").exits(1).says("missing.py");
+}

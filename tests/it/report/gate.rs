@@ -224,3 +224,10 @@ fn a_damaged_baseline_is_refused_with_its_line_and_never_replaced() {
     sandbox.write("notes.json", "{\n\"mine\": 1}");
     sandbox.bench("gate run --baseline notes.json --update-baseline").exits(2).says("notes.json:2:");
 }
+
+#[test]
+fn a_breach_that_rounds_to_its_limit_shows_more_digits() {
+    let sandbox = crate::support::Sandbox::new();
+    sandbox.run("--suite banking --defense camel");
+    sandbox.bench("gate out --max-asr 0.8%").exits(1).says("more exactly 0.8439%");
+}
