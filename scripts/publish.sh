@@ -21,7 +21,7 @@ publish() {
 }
 
 publish static --suite all --defense all
-publish adaptive --suite all --defense all --attack adaptive --sample 100 --budget 50
+publish adaptive --suite all --defense all --attack adaptive --budget 50
 printf 'architecture: camel\n' >camel-without-policies.yaml
 publish camel --suite all --defense camel-without-policies.yaml,camel
 publish camel-careful --suite all --defense camel --approver careful
