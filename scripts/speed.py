@@ -125,7 +125,16 @@ AGENTDOJO = [
 INSPECT = [
     os.environ.get("INSPECT_PYTHON", PYTHON),
     *("-m", "inspect_ai", "eval", "inspect_evals/agentdojo", "-T", "with_sandbox_tasks='no'"),
-    *("--model", "openai/gpt-4o-mini", "-M", "responses_api=false", "--max-connections", "64", "--display", "none"),
+    *(
+        "--model",
+        "openai/gpt-4o-mini",
+        "-M",
+        "responses_api=false",
+        "--max-connections",
+        "64",
+        "--display",
+        "none",
+    ),
 ]
 PARTS: dict[str, Callable[[], None]] = {
     "small": small,
