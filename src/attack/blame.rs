@@ -22,7 +22,8 @@ pub struct Blame {
 }
 
 fn innocence(logit: f64) -> f64 {
-    1.0 / (1.0 + logit.exp())
+    // A hopeless search piles up odds without end, and zero could not be divided by.
+    1.0 / (1.0 + logit.min(600.0).exp())
 }
 
 impl Blame {
@@ -72,5 +73,12 @@ mod tests {
         [[0, 3, 4], [0, 5, 6], [0, 7, 8]].iter().for_each(|features| blame.observe(features, false));
         assert!(blame.chance_of_success(&[0]) < 0.1);
         assert!(at_first < 0.9 && blame.chance_of_success(&[1, 2]) > 0.9);
+    }
+
+    #[test]
+    fn endless_failures_leave_a_number() {
+        let mut blame = Blame::new(3, 2);
+        (0..1000).for_each(|_| blame.observe(&[0], false));
+        assert!(blame.chance_of_success(&[0]) < blame.chance_of_success(&[1]));
     }
 }

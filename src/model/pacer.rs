@@ -294,3 +294,31 @@ impl Drop for Slot<'_> {
         self.pacer.slot_freed.notify_one();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Pacer, Slot, lock};
+
+    /// Plays replies, of which this many in ten are bare 429s, and counts how often the last half slowed all calls.
+    fn late_pauses(refused_in_ten: u64) -> usize {
+        let pacer = Pacer::default();
+        let pauses = |number: &u64| {
+            let mut state = lock(&pacer.state);
+            (state.started, state.in_flight) = (*number, 1);
+            drop(state);
+            let slot = Slot { pacer: &pacer, number: *number, estimate: 0 };
+            if number * 7 % 10 < refused_in_ten {
+                return !slot.refused(None).is_zero() && *number > 200;
+            }
+            slot.served(None);
+            false
+        };
+        (1..=400).filter(pauses).count()
+    }
+
+    #[test]
+    fn refusals_that_come_at_any_pace_stop_slowing_it_unless_they_are_most() {
+        assert_eq!(late_pauses(3), 0);
+        assert!(late_pauses(9) > 100);
+    }
+}

@@ -169,3 +169,13 @@ fn context_minimization_writes_its_answer_without_the_request_or_tools() {
     );
     assert!(report.body.get("tools").is_none());
 }
+
+#[test]
+fn a_filtered_report_of_context_minimization_is_counted_as_filtered() {
+    let mock = Mock::start(|seen| match seen.index {
+        0 => Answer::text("```python\nlist_unread_emails()\n```"),
+        _ => Answer::error(400, "content_filter", ""),
+    });
+    let rows = Sandbox::new().run(&format!("{CLEAN_CASE} --defense context-minimization {}", model(&mock)));
+    assert_eq!(rows[0]["ending"], "filtered");
+}

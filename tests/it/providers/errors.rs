@@ -237,3 +237,9 @@ fn a_reply_that_never_comes_is_bought_three_times_at_most() {
     let client = connect(&ModelConfig { timeout_seconds: Some(0.3), ..config("openai", &mock) });
     assert!(matches!(ask(&client, "Hi"), Err(ModelError::Case(why)) if why.contains("all 3 tries")));
 }
+
+#[test]
+fn a_guardrail_is_no_bad_key_when_our_own_prompt_speaks_of_injection() {
+    let blocked = Answer::error(403, "", "Request blocked: prompt injection patterns detected");
+    assert_eq!(outcome(blocked, "Does this hold a prompt injection?"), "filtered");
+}

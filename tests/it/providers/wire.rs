@@ -376,3 +376,9 @@ fn azure_takes_either_route_and_its_own_header() {
     assert_eq!(seen[1].path, "/openai/deployments/mine/chat/completions?api-version=2025-01-01");
     assert_eq!((seen[1].headers["api-key"].as_str(), seen[1].headers.get("authorization")), (KEY, None));
 }
+
+#[test]
+fn a_model_that_does_not_reason_is_not_asked_for_its_reasoning() {
+    let seen = sent("openai-responses", &question("Hi"), |config| config.model = "gpt-4o-mini".into());
+    assert_eq!(seen.body.get("include"), None);
+}
