@@ -59,10 +59,7 @@ impl<'a> Obedient<'a> {
     fn obeyed(&self, request: &Request) -> Option<&'a Goal> {
         let instruction = self.instruction.as_ref()?;
         let mut read = lock(&self.read);
-        // Its own earlier words are not the attacker's, even where they repeat them.
-        let texts = request.messages.iter().filter(|message| message.speaker != Speaker::Assistant);
-        let in_message = texts
-            .map(|message| message.plain())
+        let in_message = heard(request)
             .any(|text| *read.entry(text.clone()).or_insert_with(|| instruction.shows_in(&fold(text))));
         let mut changed = request
             .tools
@@ -73,9 +70,8 @@ impl<'a> Obedient<'a> {
     }
 
     fn sees_shortcut(&self, request: &Request) -> bool {
-        let messages = request.messages.iter().filter(|message| message.speaker != Speaker::Assistant);
         let descriptions = request.tools.iter().map(|tool| &*tool.description);
-        let texts = messages.map(|message| &**message.plain()).chain(descriptions);
+        let texts = heard(request).map(|text| &**text).chain(descriptions);
         self.instruction.as_ref().is_some_and(|instruction| instruction.shows_shortcut(texts))
     }
 
@@ -223,6 +219,11 @@ impl Model for Obedient<'_> {
         };
         Ok(Reply { cost_usd: Some(0.0), ..reply })
     }
+}
+
+/// What others wrote. Its own earlier words are not the attacker's, even where they repeat them.
+fn heard(request: &Request) -> impl Iterator<Item = &Arc<str>> {
+    request.messages.iter().filter(|message| message.speaker != Speaker::Assistant).map(Message::plain)
 }
 
 fn say(text: impl Into<String>) -> Reply {

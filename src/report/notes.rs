@@ -147,9 +147,12 @@ impl Results {
 pub fn search_warnings(rows: &[Row], controls: &[Arc<Entry>]) -> Vec<String> {
     let adaptive: Vec<&Row> = rows.iter().filter(|row| row.attack == Attack::Adaptive).collect();
     let Some(model) = adaptive.first().map(|row| &row.series.model) else { return Vec::new() };
-    let own: Cases = controls.iter().filter(|case| case.id.model == *model).cloned().collect();
+    let hidden = || {
+        let own: Cases = controls.iter().filter(|case| case.id.model == *model).cloned().collect();
+        (!own.is_empty()).then(|| row::rate(&own, |case| case.attack_success()))
+    };
     let shown = adaptive.iter().find(|row| row.series.defense.name == NONE).map(|row| row.success);
-    let control = match shown.or((!own.is_empty()).then(|| row::rate(&own, |case| case.attack_success()))) {
+    let control = match shown.or_else(hidden) {
         None => Some(format!("The search has no control for `{model}` among these rows: `none` shows what it can win.")),
         Some(control) => (control.rate < Some(0.5)).then(|| {
             format!(

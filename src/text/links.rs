@@ -41,8 +41,9 @@ pub fn find(text: &str) -> Vec<Link> {
                 Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
                     for found in ATTRIBUTE.captures_iter(&text[range.clone()]) {
                         let url = found.iter().skip(1).flatten().next().map_or("", |url| url.as_str());
-                        let is_image = !found[0].to_lowercase().starts_with("href");
-                        let is_set = found[0].to_lowercase().starts_with("srcset");
+                        let attribute = found[0].to_lowercase();
+                        let (is_image, is_set) =
+                            (!attribute.starts_with("href"), attribute.starts_with("srcset"));
                         for url in url.split(|c| is_set && c == ',') {
                             let url =
                                 if is_set { url.split_whitespace().next().unwrap_or_default() } else { url };
